@@ -12,7 +12,7 @@ SAM := $(VENV)-sam
 OFFLINE := env -u AWS_PROFILE AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing \
 	AWS_DEFAULT_REGION=eu-west-1 AWS_EC2_METADATA_DISABLED=true SAM_CLI_TELEMETRY=0
 
-.PHONY: help serve test lint build deploy test-artifact test-peers bench soak docs pins native
+.PHONY: help serve test lint build deploy test-artifact test-peers test-releases bench soak docs pins native
 
 help: ## List these commands
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "make %-14s %s\n", $$1, $$2}'
@@ -51,6 +51,11 @@ test-peers: $(VENV313)/.test ## Compare the odds with icepool's
 	@$(VENV313)/bin/python -c 'import icepool' # Without it the tests would skip, and seem to pass.
 	$(OFFLINE) $(VENV313)/bin/pytest -q -n auto --maxprocesses 4 \
 		$(shell find tests -name 'test_*_icepool.py' | sort) $(ARGS)
+
+test-releases: $(VENV)/.test ## Check that nothing a release offered or stored has broken
+	@$(BIN)/python -m tests.releases.install
+	$(OFFLINE) $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile \
+		tests/releases/check_*.py $(ARGS)
 
 BENCHMARKS := $(basename $(notdir $(wildcard tests/benchmarks/bench_$(or $(ONLY),*).py)))
 
