@@ -13,7 +13,7 @@ from rollbook.ledger.settings import NewCampaign
 from rollbook.refusals import Busy
 from rollbook.rules.registry import read_roll_request
 from rollbook.service import campaigns, rolls
-from rollbook.service.context import Call, Service
+from rollbook.service.context import Context, Service
 from rollbook.service.vault import Vault
 from rollbook.store.base import WriteConflict
 from rollbook.store.deadline import check_deadline
@@ -68,19 +68,19 @@ def burst(callers, seed):
     vault = Vault(lambda: MASTER_SECRET, lambda: ADMIN_TOKEN, clock.monotonic)
     waits = []
 
-    def call():
-        return Call(Service(store, vault, clock, chance.randbytes), ADMIN_TOKEN, "burst")
+    def context():
+        return Context(Service(store, vault, clock, chance.randbytes), ADMIN_TOKEN, "burst")
 
     def roll():
         started = timeline.now
         with suppress(Busy):
-            rolls.roll(call(), read_roll_request(FROLON))
+            rolls.roll(context(), read_roll_request(FROLON))
         waits.append(timeline.now - started)
 
-    timeline.run(lambda: campaigns.open_campaign(call(), NewCampaign(id="burst", name="Burst")))
-    [before] = timeline.run(lambda: campaigns.get_campaign(call()))
+    timeline.run(lambda: campaigns.open_campaign(context(), NewCampaign(id="burst", name="Burst")))
+    [before] = timeline.run(lambda: campaigns.get_campaign(context()))
     timeline.run(*[roll] * callers)
-    [after] = timeline.run(lambda: campaigns.get_campaign(call()))
+    [after] = timeline.run(lambda: campaigns.get_campaign(context()))
     return waits, after["head"]["seq"] - before["head"]["seq"]
 
 

@@ -130,7 +130,7 @@ def test_a_commit_that_comes_after_its_own_retry_is_turned_away(ana, store):
 
 
 def test_waiting_for_a_turn_ends_with_the_request_s_time(ana, monkeypatch):
-    monkeypatch.setattr("rollbook.service.context.PATIENCE_SECONDS", 0.01)
-    with ana.app.service.turnstile(ana.campaign):
+    monkeypatch.setattr("rollbook.service.context.TIME_LIMIT_SECONDS", 0.01)
+    with ana.app.service.write_lock(ana.campaign):
         ana.post("rolls", FROLON).expect(503, "contended")
     ana.roll(FROLON)

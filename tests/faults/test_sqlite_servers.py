@@ -53,9 +53,11 @@ def test_two_servers_start_together_on_an_empty_folder_and_keep_one_log(tmp_path
         assert {each.status for each in outcomes} == {201}
         assert hashes_answered(outcomes) == hashes_logged(gm_at_other.read_all("rolls?limit=500"))
 
-        twins = (gm, replace(gm, app=other))
+        duplicates = (gm, replace(gm, app=other))
         with ThreadPoolExecutor() as pool:
-            answers = list(pool.map(lambda seat: seat.post("rolls", FROLON, key="twin"), twins))
+            answers = list(
+                pool.map(lambda seat: seat.post("rolls", FROLON, key="duplicate"), duplicates)
+            )
         assert sorted(answer.status for answer in answers) == [200, 201]
         assert answers[0].json == answers[1].json
         gm_at_other.post("seeds/rotate").expect(201)

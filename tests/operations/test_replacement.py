@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from rollbook.operations.safes import CannotOperate
+from rollbook.operations.stored_secrets import CannotOperate
 from rollbook.service.vault import KEEP_SECONDS, RECENT_SECONDS, Vault
 from rollbook.store.base import Unavailable
 from tests.operations.deployments import rollbook
@@ -100,22 +100,22 @@ def test_strangers_cannot_make_a_process_fetch_a_secret_for_each_request():
 
 
 def test_of_two_changes_at_once_one_fails_and_the_other_stands(site):
-    safe = site.deployment.master_secret
-    before = safe.read()
+    stored = site.deployment.master_secret
+    before = stored.read()
 
     def overtaken(current):
         with suppress(CannotOperate):
-            safe.revise(lambda text: f"inner\n{text}")
+            stored.revise(lambda text: f"inner\n{text}")
             won.append("inner")
         return f"outer\n{current}"
 
     won = []
     with suppress(Unavailable):
-        safe.revise(overtaken)
+        stored.revise(overtaken)
         won.append("outer")
 
     assert len(won) == 1
-    assert safe.read().split() == [*won, before]
+    assert stored.read().split() == [*won, before]
 
 
 def test_secrets_stay_private_and_unprinted(laptop, tmp_path):

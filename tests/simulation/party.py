@@ -48,12 +48,12 @@ class Party:
             self._send(process, Ask(admin, "POST", "rolls", request))
         self._send(process, Ask(admin, "POST", "rolls", FROLON | {"visibility": "blind"}))
 
-    def play(self, deeds, turns, pace):
+    def play(self, actions, turns, pace):
         """One caller's evening."""
         process = Process(self._world)
         for _ in range(turns):
             self._world.timeline.sleep(pace * self._chance.random())
-            self._insist(process, self._keyed(self._chance.choice(deeds)(self)), pace)
+            self._insist(process, self._keyed(self._chance.choice(actions)(self)), pace)
 
     def watch(self, turns, pace):
         """One reader's."""
@@ -132,13 +132,15 @@ class Party:
                 return
 
     def _insist(self, process, ask, pace):
-        """As clients do: send a twin when impatient, and again after a 503 or for no reason."""
+        """As clients do: send it twice when impatient, and again after a 503 or for no reason."""
         if ask.key and self._chance.random() < 0.35:
             # Now and then the key is used for something else, by mistake.
             mistaken = self._chance.random() < 0.1
-            twin = replace(ask, path="rolls", body=self._some_roll()) if mistaken else ask
+            duplicate = replace(ask, path="rolls", body=self._some_roll()) if mistaken else ask
             delay = self._chance.choice((0, 0.2, 1)) * pace * self._chance.random()
-            self._world.timeline.start(lambda: self._send(Process(self._world), twin), after=delay)
+            self._world.timeline.start(
+                lambda: self._send(Process(self._world), duplicate), after=delay
+            )
         status = self._send(process, ask).answer.status
         if ask.key and (status == 503 or self._chance.random() < 0.1):
             self._send(process, ask)
@@ -207,7 +209,7 @@ class Party:
         return self._seats[key_id]
 
 
-DEEDS = (
+ACTIONS = (
     Party.roll,
     Party.enter_faces,
     Party.batch,

@@ -8,7 +8,7 @@ from unittest.mock import patch
 from rollbook.service import rate_limit
 from tests.simulation.history import History
 from tests.simulation.invariants import INVARIANTS
-from tests.simulation.party import DEEDS, Party
+from tests.simulation.party import ACTIONS, Party
 from tests.simulation.table import Weather
 from tests.simulation.world import Ask, Process, World
 
@@ -20,7 +20,7 @@ class Broken(AssertionError):
 
 
 class Evening(NamedTuple):
-    deeds: list
+    actions: list
     weather: Weather
     players: int
     readers: int
@@ -37,7 +37,7 @@ def simulate(seed, *, weaken=list, **fixed):
     world.timeline.run(party.sit_down)
 
     world.table.weather = evening.weather
-    play = partial(party.play, evening.deeds, evening.turns, evening.pace)
+    play = partial(party.play, evening.actions, evening.turns, evening.pace)
     watch = partial(party.watch, 2, 2 * evening.pace)
     with patch.object(rate_limit, "ROLLS_A_MINUTE", evening.rolls_a_minute):
         world.timeline.run(*[play] * evening.players, *[watch] * evening.readers)
@@ -60,13 +60,13 @@ def simulate(seed, *, weaken=list, **fixed):
 
 
 def _some_evening(chance):
-    """A few deeds and a few faults, which finds more than all of them at once."""
+    """A few actions and a few faults, which finds more than all of them at once."""
 
     def maybe(most):
         return chance.choice((0, most * chance.random()))
 
     return Evening(
-        deeds=[Party.roll, *chance.sample(DEEDS, chance.randint(1, 4))],
+        actions=[Party.roll, *chance.sample(ACTIONS, chance.randint(1, 4))],
         weather=Weather(
             throttled=maybe(0.2),
             stalled=maybe(0.5),

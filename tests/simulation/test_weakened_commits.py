@@ -27,12 +27,12 @@ def without_conditions_on(*kinds, in_checks=False):
     return weaken
 
 
-def harms(weaken, deeds, weather):
+def harms(weaken, actions, weather):
     """The invariants that are broken, seed after seed."""
     evening = {"players": 4, "readers": 0, "turns": 3, "pace": 0.1, "rolls_a_minute": 300}
     for seed in range(200):
         try:
-            simulate(seed, weaken=weaken, deeds=deeds, weather=weather, **evening)
+            simulate(seed, weaken=weaken, actions=actions, weather=weather, **evening)
         except Broken as broken:
             yield broken.invariant
 

@@ -5,7 +5,7 @@ import multiprocessing
 import pytest
 
 from rollbook.proof.keyring import Keyring
-from rollbook.verify import bursts
+from rollbook.verify import parallel
 from rollbook.verify.files import public_keys
 from tests.support.api import admin_of, make_app
 from tests.support.audit import audited
@@ -60,8 +60,8 @@ def test_dropping_swapping_and_repeating_each_entry(evening):
 
 
 def test_a_second_process_finds_what_one_does(evening, monkeypatch):
-    monkeypatch.setattr(bursts, "WORTH_A_PROCESS", 0)
-    monkeypatch.setattr(bursts, "BURST", 7)
+    monkeypatch.setattr(parallel, "WORTH_A_PROCESS", 0)
+    monkeypatch.setattr(parallel, "CHUNK", 7)
     assert audited(evening.lines).entries == evening.seqs.last
     for seq in (8, evening.seqs.last):
         assert first_bad(changed(evening.lines, seq, "signature", nudged)) == seq

@@ -86,7 +86,7 @@ class App:
         try:
             return _handle(route, request)
         finally:
-            if counts := request.call.counts:
+            if counts := request.context.counts:
                 facts["counts"] = dict(counts)
                 if self._publish_counts:
                     self._publish_counts(counts)
@@ -100,5 +100,5 @@ def _handle(route: Route, request: Request) -> Reply:
     except (NotJson, Invalid):
         # Input is read before the store is, to save a round trip. A bad token still comes first.
         if route.path.startswith("/v1/campaigns"):
-            check_token(request.call)
+            check_token(request.context)
         raise

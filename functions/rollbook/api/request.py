@@ -12,7 +12,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 from rollbook.inputs.document import read_document
 from rollbook.inputs.model import Input
 from rollbook.refusals import Invalid, NotFound, pointer_to
-from rollbook.service.context import Call, Service
+from rollbook.service.context import Context, Service
 
 InputT = TypeVar("InputT", bound=Input)
 
@@ -24,7 +24,7 @@ class Request:
         self.event = event
         self.path = path
         bearer = self.header("authorization").split(maxsplit=1)
-        self.call = Call(
+        self.context = Context(
             service,
             token=bearer[1] if len(bearer) == 2 and bearer[0].lower() == "bearer" else None,
             campaign=path.get("campaign", ""),
@@ -34,13 +34,13 @@ class Request:
     def header(self, name: str) -> str:
         return str(self.event.headers.get(name, "")).strip()
 
-    def retryable_call(self) -> Call:
+    def retryable_context(self) -> Context:
         """The call, with its `Idempotency-Key`: for the routes that take one."""
         key = self.event.headers.get("idempotency-key")
         if key is not None and not IDEMPOTENCY_KEY.fullmatch(key):
             detail = "needs an Idempotency-Key of 1 to 255 visible ASCII characters, or none"
             raise Invalid.at("", detail, code="invalid_idempotency_key")
-        return replace(self.call, idempotency_key=key)
+        return replace(self.context, idempotency_key=key)
 
     def seq(self) -> int:
         if not re.fullmatch("[0-9]{1,15}", self.path["seq"]):

@@ -42,7 +42,7 @@ def operating(
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    from rollbook.operations.safes import CannotOperate
+    from rollbook.operations.stored_secrets import CannotOperate
     from rollbook.refusals import Refusal
     from rollbook.store.base import Unavailable, WriteConflict
 

@@ -13,7 +13,7 @@ class Caller(NamedTuple):
     via: str | None = None
     """Who acted in the key's name, if it was not the key's own token."""
 
-    def signature(self) -> Json:
+    def as_author(self) -> Json:
         """The `by` of a body."""
         by = {"name": self.key.name, "role": self.key.role}
         return {**by, "via": self.via} if self.via else by

@@ -4,7 +4,7 @@ from rollbook.inputs.fields import Flag, Sentence
 from rollbook.inputs.model import Input
 from rollbook.ledger.access import is_open, secrecy, visibility_of
 from rollbook.ledger.rolls import not_a_roll
-from rollbook.ledger.state import Book, Draft, Kind, find_record
+from rollbook.ledger.state import Draft, Kind, State, find_record
 from rollbook.refusals import Conflict, Invalid
 
 
@@ -16,8 +16,8 @@ class Unsealing(Input):
     confirm: Flag = False
 
 
-def draft_void(book: Book, seq: int, voiding: Voiding) -> Draft:
-    roll = find_record(book, seq)
+def draft_void(state: State, seq: int, voiding: Voiding) -> Draft:
+    roll = find_record(state, seq)
     if roll.entry["kind"] != Kind.ROLL:
         raise not_a_roll(roll)
     if "voided_by" in roll.links:
@@ -26,8 +26,8 @@ def draft_void(book: Book, seq: int, voiding: Voiding) -> Draft:
     return Draft(Kind.ROLL_VOIDED, hidden | {"seq": seq, "reason": voiding.reason})
 
 
-def draft_unseal(book: Book, seq: int, unsealing: Unsealing) -> Draft:
-    record = find_record(book, seq)
+def draft_unseal(state: State, seq: int, unsealing: Unsealing) -> Draft:
+    record = find_record(state, seq)
     if is_open(record):
         raise Conflict(f"Entry {seq} is open to all already.", code="not_sealed")
     if record.entry["kind"] == Kind.SEED_REVEALED and not unsealing.confirm:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rollbook.inputs.model import Input
 from rollbook.ledger.access import may_read, secrecy, visibility_of
-from rollbook.ledger.state import Book, Draft, Key, Kind, Record, Role, SeedName, find_record
+from rollbook.ledger.state import Draft, Key, Kind, Record, Role, SeedName, State, find_record
 from rollbook.proof.stream import Nonce
 from rollbook.refusals import Conflict, Forbidden
 from rollbook.rules.dice import Draw, Tray
@@ -14,7 +14,7 @@ from rollbook.rules.request import Citation, RollRequest, Visibility
 
 
 def draft_roll(
-    book: Book,
+    state: State,
     key: Key,
     game: AnyGame,
     request: RollRequest,
@@ -22,14 +22,14 @@ def draft_roll(
     position: int,
     draw_under: Callable[[SeedName], Draw],
 ) -> Draft:
-    _check_privileges(book, key, request)
-    records = citable_records(book, key, request)
-    _check_unspent(book, request.citations())
+    _check_privileges(state, key, request)
+    records = citable_records(state, key, request)
+    _check_unspent(state, request.citations())
     cited = as_cited(records)
 
-    hidden = secrecy(_visibility(book, request), reader=key.id)
+    hidden = secrecy(_visibility(state, request), reader=key.id)
     seed: SeedName = "hidden" if hidden else "public"
-    house_rules = house_rules_for(book, game)
+    house_rules = house_rules_for(state, game)
     tray = Tray(draw_under(seed), request.faces)
     result = dict(game.resolve(request, house_rules, tray, cited))
     if consequence := request.stakes.get(result["outcome"]):
@@ -38,7 +38,7 @@ def draft_roll(
         "request": request.normalised(),
         "rules": {"version": game.version, "house_rules": house_rules.model_dump(mode="json")},
         "draw": {
-            "commitment": book.campaign.commitments[seed],
+            "commitment": state.campaign.commitments[seed],
             "nonce": nonce.value,
             "nonce_by": nonce.by,
             "position": position,
@@ -49,8 +49,8 @@ def draft_roll(
     return Draft(Kind.ROLL, hidden | body)
 
 
-def house_rules_for(book: Book, game: AnyGame) -> Input:
-    chosen = book.campaign.settings["house_rules"].get(game.system, {})
+def house_rules_for(state: State, game: AnyGame) -> Input:
+    chosen = state.campaign.settings["house_rules"].get(game.system, {})
     return _read_house_rules(game, tuple(chosen.items()))
 
 
@@ -60,8 +60,8 @@ def _read_house_rules(game: AnyGame, chosen: tuple[tuple[str, str], ...]) -> Inp
     return house_rules
 
 
-def citable_records(book: Book, key: Key, request: RollRequest) -> dict[int, Record]:
-    records = {each.seq: find_record(book, each.seq) for each in request.citations()}
+def citable_records(state: State, key: Key, request: RollRequest) -> dict[int, Record]:
+    records = {each.seq: find_record(state, each.seq) for each in request.citations()}
     # First and for all of them, so that no other refusal can tell what a sealed body holds.
     if not all(may_read(key, record) for record in records.values()):
         raise Forbidden("This key may not cite an entry that it may not read.", code="sealed")
@@ -83,18 +83,18 @@ def not_a_roll(record: Record) -> Conflict:
     return Conflict(f"Entry {seq} is not a roll: its kind is {kind}.", code="not_a_roll")
 
 
-def _check_privileges(book: Book, key: Key, request: RollRequest) -> None:
+def _check_privileges(state: State, key: Key, request: RollRequest) -> None:
     if key.role == Role.GM:
         return
     if fields := request.referee_fields():
         raise Forbidden(f"Only a gm may set {', '.join(fields)}.")
-    if request.faces and not book.campaign.settings["players_enter_faces"]:
+    if request.faces and not state.campaign.settings["players_enter_faces"]:
         raise Forbidden("Only a gm may enter faces, unless players_enter_faces is turned on.")
 
 
-def _check_unspent(book: Book, citations: list[Citation]) -> None:
+def _check_unspent(state: State, citations: list[Citation]) -> None:
     for place, citation in enumerate(citations):
-        seq, links = citation.seq, book.record(citation.seq).links
+        seq, links = citation.seq, state.record(citation.seq).links
         if "voided_by" in links:
             raise Conflict(f"Entry {seq} has been voided.", code="voided")
         # Says nothing of the entry that used it, which may be sealed.
@@ -103,8 +103,8 @@ def _check_unspent(book: Book, citations: list[Citation]) -> None:
             raise Conflict(f"Entry {seq} has been {used} already.", code=f"already_{used}")
 
 
-def _visibility(book: Book, request: RollRequest) -> str:
+def _visibility(state: State, request: RollRequest) -> str:
     if request.visibility:
         return request.visibility
     answered = request.answers()
-    return Visibility.PUBLIC if answered is None else visibility_of(book.record(answered))
+    return Visibility.PUBLIC if answered is None else visibility_of(state.record(answered))

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field
 
 from rollbook.inputs.fields import AS_TEXT, ID_PATTERN, Flag, Name, is_id
 from rollbook.inputs.model import KEYED_BY_CHOICE, Input
-from rollbook.ledger.state import Book, Commitments, Draft, Kind, Settings
+from rollbook.ledger.state import Commitments, Draft, Kind, Settings, State
 from rollbook.refusals import Conflict, Invalid, pointer_to
 from rollbook.rules.registry import GAMES, game_named
 
@@ -40,16 +40,16 @@ class NewCampaign(SettingsChange):
     ) = None
 
 
-def draft_opening(book: Book, change: SettingsChange, commitments: Commitments) -> Draft:
-    if book.campaign.head["seq"]:
-        raise Conflict(f"The campaign id {book.campaign.id} is taken.", code="campaign_exists")
-    settings = changed(book.campaign.settings, change)
+def draft_opening(state: State, change: SettingsChange, commitments: Commitments) -> Draft:
+    if state.campaign.head["seq"]:
+        raise Conflict(f"The campaign id {state.campaign.id} is taken.", code="campaign_exists")
+    settings = changed(state.campaign.settings, change)
     return Draft(Kind.CAMPAIGN_OPENED, {**settings, "commitments": commitments})
 
 
-def draft_settings(book: Book, change: SettingsChange) -> Draft:
+def draft_settings(state: State, change: SettingsChange) -> Draft:
     """The body holds all the settings as they now stand, not just the change."""
-    return Draft(Kind.SETTINGS_CHANGED, dict(changed(book.campaign.settings, change)))
+    return Draft(Kind.SETTINGS_CHANGED, dict(changed(state.campaign.settings, change)))
 
 
 def changed(settings: Settings, change: SettingsChange) -> Settings:

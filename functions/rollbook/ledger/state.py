@@ -105,7 +105,7 @@ class Draft:
         return "visibility" in self.body
 
 
-class Book(Protocol):
+class State(Protocol):
     """Wherever the state is kept: the service's store, or the verifier's memory."""
 
     campaign: Campaign
@@ -120,8 +120,8 @@ class Book(Protocol):
     def put_links(self, seq: int, links: Links) -> None: ...
 
 
-def find_record(book: Book, seq: int) -> Record:
-    last = book.campaign.head["seq"]
+def find_record(state: State, seq: int) -> Record:
+    last = state.campaign.head["seq"]
     if not 1 <= seq <= last:
         raise NotFound(f"There is no entry {seq}: the log ends at {last}.", code="no_such_entry")
-    return book.record(seq)
+    return state.record(seq)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rollbook.operations.deployment import Deployment, campaigns_in, documents_in
 from rollbook.operations.replacement import usable
-from rollbook.operations.safes import CannotOperate, FileSafe
+from rollbook.operations.stored_secrets import CannotOperate, FileSecret
 from rollbook.service import layout
 from rollbook.store.base import ABSENT, Change, Document, Store
 from rollbook.store.sqlite import SqliteStore
@@ -39,8 +39,8 @@ def back_up(deployment: Deployment, folder: Path) -> int:
                 for some in in_chunks(_documents_of(deployment.store, campaign)):
                     copy.commit([Change(each.address, ABSENT, each.data) for each in some])
         # Read last, so that it has every secret that the documents name.
-        safe = deployment.master_secret
-        FileSafe(draft / MASTER_SECRET).revise(lambda _: usable(safe.read(), safe.name))
+        stored = deployment.master_secret
+        FileSecret(draft / MASTER_SECRET).revise(lambda _: usable(stored.read(), stored.name))
         draft.rename(folder)
     return len(campaigns)
 

@@ -11,10 +11,10 @@ from typing import Any
 import boto3
 from botocore.config import Config
 
-from rollbook.operations.safes import AwsSafe, CannotOperate, FileSafe, Safe
+from rollbook.operations.stored_secrets import AwsSecret, CannotOperate, FileSecret, StoredSecret
 from rollbook.server.data_dir import DataDir
 from rollbook.service import layout
-from rollbook.service.context import Call, Service
+from rollbook.service.context import Context, Service
 from rollbook.service.vault import Vault
 from rollbook.store.aws import aws_failures
 from rollbook.store.base import Document, Store
@@ -29,8 +29,8 @@ _OUTPUTS = ("TableName", "MasterSecretId", "AdminTokenId")
 class Deployment:
     name: str
     store: Store
-    master_secret: Safe
-    admin_token: Safe
+    master_secret: StoredSecret
+    admin_token: StoredSecret
 
 
 @contextmanager
@@ -45,8 +45,8 @@ def in_stack(stack: str, table: str | None = None) -> Iterator[Deployment]:
     yield Deployment(
         f"the table {table}",
         DynamoStore(_client("dynamodb"), table),
-        AwsSafe(secrets_manager, master_secret),
-        AwsSafe(secrets_manager, admin_token),
+        AwsSecret(secrets_manager, master_secret),
+        AwsSecret(secrets_manager, admin_token),
     )
 
 
@@ -71,14 +71,14 @@ def in_folder(
         yield Deployment(
             f"the table {table}" if table else str(path),
             store,
-            _safe(data.master_secret, "ROLLBOOK_MASTER_SECRET_ID"),
-            _safe(data.admin_token, "ROLLBOOK_ADMIN_TOKEN_ID"),
+            _stored_secret(data.master_secret, "ROLLBOOK_MASTER_SECRET_ID"),
+            _stored_secret(data.admin_token, "ROLLBOOK_ADMIN_TOKEN_ID"),
         )
 
 
-def _safe(file: Path, variable: str) -> Safe:
+def _stored_secret(file: Path, variable: str) -> StoredSecret:
     secret_id = os.environ.get(variable)
-    return AwsSafe(_client("secretsmanager"), secret_id) if secret_id else FileSafe(file)
+    return AwsSecret(_client("secretsmanager"), secret_id) if secret_id else FileSecret(file)
 
 
 def _client(service: Any) -> Any:
@@ -86,10 +86,10 @@ def _client(service: Any) -> Any:
         return boto3.client(service, config=_PATIENT)
 
 
-def admin_call(store: Store, master_secret: str, campaign: str) -> Call:
+def admin_context(store: Store, master_secret: str, campaign: str) -> Context:
     """Whoever holds the store and the master secret needs no token, so one is made up."""
     token = secrets.token_hex()
-    return Call(Service(store, Vault(lambda: master_secret, lambda: token)), token, campaign)
+    return Context(Service(store, Vault(lambda: master_secret, lambda: token)), token, campaign)
 
 
 def campaigns_in(store: Store) -> Iterator[str]:

@@ -3,28 +3,28 @@
 import secrets
 from collections.abc import Iterator
 
-from rollbook.operations.deployment import Deployment, admin_call, campaigns_in
-from rollbook.operations.safes import CannotOperate, Safe
+from rollbook.operations.deployment import Deployment, admin_context, campaigns_in
+from rollbook.operations.stored_secrets import CannotOperate, StoredSecret
 from rollbook.proof.keyring import Keyring
 from rollbook.service.referee import rotate_seeds
 
 
-def replace_admin_token(safe: Safe) -> str:
+def replace_admin_token(stored: StoredSecret) -> str:
     token = _new_secret()
 
     def revision(current: str) -> str:
         if not current:
             raise CannotOperate(
-                f"There is no {safe.name}, so the service takes its admin token from "
+                f"There is no {stored.name}, so the service takes its admin token from "
                 "ROLLBOOK_ADMIN_TOKEN. Start it again with a new value in that."
             )
         return token
 
-    safe.revise(revision)
+    stored.revise(revision)
     return token
 
 
-def replace_master_secret(safe: Safe) -> str:
+def replace_master_secret(stored: StoredSecret) -> str:
     """Returns the new signing key's id.
 
     The old secrets stay, retired: entries were signed by them, and seeds in use come from them.
@@ -32,22 +32,22 @@ def replace_master_secret(safe: Safe) -> str:
     secret = _new_secret()
 
     def revision(current: str) -> str:
-        return _lines(secret, usable(current, safe.name))
+        return _lines(secret, usable(current, stored.name))
 
-    safe.revise(revision)
+    stored.revise(revision)
     return Keyring(secret).signing_key.public.kid
 
 
-def adopt_master_secrets(safe: Safe, others: str) -> None:
+def adopt_master_secrets(stored: StoredSecret, others: str) -> None:
     """Add those that it lacks, after its own: as retired ones, unless it had none."""
-    safe.revise(lambda current: usable(_lines(current, others), safe.name))
+    stored.revise(lambda current: usable(_lines(current, others), stored.name))
 
 
 def rotate_all_seeds(deployment: Deployment) -> Iterator[str]:
     """Yields each campaign, once its seeds come from the master secret now in use."""
     master_secret = deployment.master_secret.read()
     for campaign in campaigns_in(deployment.store):
-        rotate_seeds(admin_call(deployment.store, master_secret, campaign))
+        rotate_seeds(admin_context(deployment.store, master_secret, campaign))
         yield campaign
 
 

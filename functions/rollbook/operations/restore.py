@@ -2,7 +2,7 @@
 
 Much may have happened since the backup. Its seeds may have been revealed, so they are always
 rotated; and its tokens may have been revoked, so they are withdrawn unless the operator knows
-better. Both are done aside, and a campaign appears only with its last commit.
+better. Both are done in a staging store, and a campaign appears only with its last commit.
 """
 
 import shutil
@@ -14,15 +14,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rollbook.operations.backup import DOCUMENTS, MASTER_SECRET, all_but_the_head, in_chunks
-from rollbook.operations.deployment import Deployment, admin_call, campaigns_in
+from rollbook.operations.deployment import Deployment, admin_context, campaigns_in
 from rollbook.operations.rebuild import Damaged, rebuild
 from rollbook.operations.replacement import adopt_master_secrets, usable
-from rollbook.operations.safes import CannotOperate, FileSafe
+from rollbook.operations.stored_secrets import CannotOperate, FileSecret
 from rollbook.refusals import Busy
 from rollbook.service import layout
-from rollbook.service.book import StoredBook
 from rollbook.service.referee import rotate_seeds
-from rollbook.service.retry import persist
+from rollbook.service.retry import with_retries
+from rollbook.service.state import StoredState
 from rollbook.store.base import ABSENT, Change, Document, Store
 from rollbook.store.sqlite import SqliteStore
 
@@ -47,24 +47,24 @@ def check_is_backup(folder: Path) -> None:
 
 def restore(folder: Path, deployment: Deployment, *, keep_tokens: bool) -> Iterator[Outcome]:
     """A campaign that is there already is left alone, so this can be run again if cut short."""
-    saved = FileSafe(folder / MASTER_SECRET)
+    saved = FileSecret(folder / MASTER_SECRET)
     with (
         tempfile.TemporaryDirectory() as scratch,
         # A copy, since SQLite writes beside a file even to read it.
         closing(
             SqliteStore(shutil.copyfile(folder / DOCUMENTS, Path(scratch, "backup")))
         ) as backup,
-        closing(SqliteStore(Path(scratch, "aside"))) as aside,
+        closing(SqliteStore(Path(scratch, "staging"))) as staging,
     ):
         adopt_master_secrets(deployment.master_secret, usable(saved.read(), saved.name))
-        restoring = _Restoring(backup, aside, deployment, keep_tokens)
+        restoring = _Restoring(backup, staging, deployment, keep_tokens)
         yield from map(restoring.campaign, campaigns_in(backup))
 
 
 class _Restoring:
-    def __init__(self, backup: Store, aside: Store, into: Deployment, keep_tokens: bool) -> None:
+    def __init__(self, backup: Store, staging: Store, into: Deployment, keep_tokens: bool) -> None:
         self._backup = backup
-        self._aside = aside
+        self._staging = staging
         self._store = into.store
         self._master_secret = into.master_secret.read()
         self._keep_tokens = keep_tokens
@@ -73,7 +73,7 @@ class _Restoring:
         if self._store.get([layout.head(campaign)]):
             return Outcome(campaign)
         try:
-            head = rebuild(self._backup, campaign, self._aside, keep_tokens=self._keep_tokens)
+            head = rebuild(self._backup, campaign, self._staging, keep_tokens=self._keep_tokens)
             self._rotate_seeds(campaign)
             self._move_in(campaign)
         except Damaged as fault:
@@ -82,7 +82,7 @@ class _Restoring:
 
     def _rotate_seeds(self, campaign: str) -> None:
         try:
-            rotate_seeds(admin_call(self._aside, self._master_secret, campaign))
+            rotate_seeds(admin_context(self._staging, self._master_secret, campaign))
         except Busy as refusal:
             if refusal.code != "secret_missing":
                 raise
@@ -90,13 +90,13 @@ class _Restoring:
 
     def _move_in(self, campaign: str) -> None:
         head = layout.head(campaign)
-        last = StoredBook(self._aside, campaign).campaign.head["seq"]
+        last = StoredState(self._staging, campaign).campaign.head["seq"]
         if self._store.get([layout.entry(campaign, last + 1)]):
             raise Damaged("a restore of a later backup was begun here; finish that one")
-        for some in in_chunks(all_but_the_head(self._aside, campaign)):
-            retrying = admin_call(self._store, self._master_secret, campaign)
-            persist(retrying, partial(self._put, campaign, some))
-        opened = Change(head, ABSENT, self._aside.get([head])[head].data)
+        for some in in_chunks(all_but_the_head(self._staging, campaign)):
+            retrying = admin_context(self._store, self._master_secret, campaign)
+            with_retries(retrying, partial(self._put, campaign, some))
+        opened = Change(head, ABSENT, self._staging.get([head])[head].data)
         self._store.commit([opened, Change(layout.listing(campaign), ABSENT, {})])
 
     def _put(self, campaign: str, documents: list[Document]) -> None:

@@ -10,7 +10,7 @@ from rollbook.refusals import Conflict, Unauthenticated
 from rollbook.server.data_dir import DataDir, read_secret_file
 from rollbook.service.auth import check_token
 from rollbook.service.campaigns import open_campaign
-from rollbook.service.context import Call, Service
+from rollbook.service.context import Context, Service
 from rollbook.service.keys import issue_key
 
 CAMPAIGN = "demo"
@@ -33,14 +33,14 @@ def demo_token(service: Service, data: DataDir) -> str:
     """A live `gm` token for the demo campaign, which is opened if need be."""
     try:
         token = read_secret_file(data.demo_token)
-        check_token(Call(service, token, CAMPAIGN))
+        check_token(Context(service, token, CAMPAIGN))
     except (FileNotFoundError, Unauthenticated):
-        token = _new_token(Call(service, service.vault.admin_token(), CAMPAIGN))
+        token = _new_token(Context(service, service.vault.admin_token(), CAMPAIGN))
         data.keep(data.demo_token, token)
     return token
 
 
-def _new_token(admin: Call) -> str:
+def _new_token(admin: Context) -> str:
     try:
         key = open_campaign(admin, NewCampaign(id=CAMPAIGN, name="Demo campaign"))["key"]
     except Conflict:

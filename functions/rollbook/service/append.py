@@ -10,11 +10,11 @@ from rollbook.proof.canonical import digest
 from rollbook.proof.stream import Nonce
 from rollbook.refusals import Invalid, Refusal, Unauthenticated
 from rollbook.service import layout
-from rollbook.service.auth import Claim, authenticate, claim_of, open_book
-from rollbook.service.book import StoredBook, TornRead
-from rollbook.service.context import Call
+from rollbook.service.auth import Credentials, authenticate, credentials_of, load_state
+from rollbook.service.context import Context
 from rollbook.service.index import add_pointers
-from rollbook.service.retry import persist
+from rollbook.service.retry import with_retries
+from rollbook.service.state import StoredState, TornRead
 from rollbook.service.view import EntryView, show
 from rollbook.service.writer import Writer
 from rollbook.store.base import ABSENT, Address, Change, Unavailable, WriteConflict
@@ -24,14 +24,14 @@ T = TypeVar("T")
 
 
 class Appended(NamedTuple):
-    book: StoredBook
+    state: StoredState
     key: Key
     """The caller's."""
     records: list[Record]
     replayed: bool = False
 
     def entries(self) -> list[EntryView]:
-        return show(self.book, self.key, self.records)
+        return show(self.state, self.key, self.records)
 
     def entry(self) -> EntryView:
         return self.entries()[0]
@@ -43,7 +43,7 @@ class Answered(NamedTuple, Generic[T]):
 
 
 def append(
-    call: Call,
+    context: Context,
     kind: Kind,
     request: object,
     write: Callable[[Writer], None],
@@ -53,54 +53,56 @@ def append(
 
     `kind` is that of the first. With `request` it tells a retry from a key used for something else.
     """
-    appending = _Append(call, kind, digest([kind, request]), write)
+    appending = _Append(context, kind, digest([kind, request]), write)
 
     def attempt() -> Answered[T]:
         done = appending.attempt()
         return Answered(answer(done), done.replayed)
 
-    result = persist(call, attempt)
-    call.counts["Replays" if result.replayed else "Writes"] += 1
+    result = with_retries(context, attempt)
+    context.counts["Replays" if result.replayed else "Writes"] += 1
     return result
 
 
 class _Append:
     def __init__(
-        self, call: Call, kind: Kind, fingerprint: str, write: Callable[[Writer], None]
+        self, context: Context, kind: Kind, fingerprint: str, write: Callable[[Writer], None]
     ) -> None:
-        self._call = call
+        self._context = context
         self._kind = kind
         self._fingerprint = fingerprint
         self._write = write
         # Both are fixed before the first attempt. So a lost race draws the same dice again, and a
-        # commit that got no answer is recognised as this call's own.
-        self._id = call.service.random_bytes(16).hex()
-        chosen = call.idempotency_key
+        # commit that got no answer is recognised as this request's own.
+        self._id = context.service.random_bytes(16).hex()
+        chosen = context.idempotency_key
         self._nonce = Nonce("client", chosen) if chosen else Nonce("service", self._id)
-        self._claim: Claim | None = None
+        self._credentials: Credentials | None = None
         self._unanswered: int | None = None
         """The first `seq` in our latest commit that got no answer."""
 
     def attempt(self) -> Appended:
         # Kept, so that a new admin token cannot bring a 401 on a commit that has already gone out.
-        claim = self._claim = self._claim or claim_of(self._call)
-        turnstile = self._call.service.turnstile(self._call.campaign)
-        if not turnstile.acquire(timeout=self._call.seconds_left()):
+        credentials = self._credentials = self._credentials or credentials_of(self._context)
+        write_lock = self._context.service.write_lock(self._context.campaign)
+        if not write_lock.acquire(timeout=self._context.seconds_left()):
             raise WriteConflict
         try:
-            return self._take_turn(claim)
+            return self._append_once(credentials)
         finally:
-            turnstile.release()
+            write_lock.release()
 
-    def _take_turn(self, claim: Claim) -> Appended:
-        address = layout.request(self._call.campaign, claim.key_id, self._nonce)
-        book = open_book(self._call, claim, address)
-        if earlier := book.workspace.read(address):
-            return self._answer_again(claim, book, earlier)
+    def _append_once(self, credentials: Credentials) -> Appended:
+        address = layout.request(self._context.campaign, credentials.key_id, self._nonce)
+        state = load_state(self._context, credentials, address)
+        if earlier := state.transaction.read(address):
+            return self._answer_again(credentials, state, earlier)
         check_deadline()  # Signing may take a round trip of its own, for the master secret.
-        last = book.campaign.head["seq"]
+        last = state.campaign.head["seq"]
         try:
-            writer = Writer(self._call.service, book, self._caller(claim, book), self._nonce)
+            writer = Writer(
+                self._context.service, state, self._caller(credentials, state), self._nonce
+            )
             check_may_write(writer.caller.key, self._kind)
             self._write(writer)
         except Refusal as refusal:
@@ -108,43 +110,45 @@ class _Append:
             raise
         if writer.appended:
             self._commit(writer, address)
-        return Appended(book, writer.caller.key, writer.appended)
+        return Appended(state, writer.caller.key, writer.appended)
 
-    def _caller(self, claim: Claim, book: StoredBook) -> Caller:
-        if self._kind is Kind.CAMPAIGN_OPENED and claim == Claim(ADMIN.id, None):
+    def _caller(self, credentials: Credentials, state: StoredState) -> Caller:
+        if self._kind is Kind.CAMPAIGN_OPENED and credentials == Credentials(ADMIN.id, None):
             return Caller(ADMIN)
-        return authenticate(self._call, claim, book)
+        return authenticate(self._context, credentials, state)
 
     def _commit(self, writer: Writer, address: Address) -> None:
         seqs = [record.entry["seq"] for record in writer.appended]
         used = {"call": self._id, "fingerprint": self._fingerprint, "seqs": seqs}
-        writer.book.workspace.write(address, used)
-        add_pointers(writer.book, writer.caller.key, writer.appended)
+        writer.state.transaction.write(address, used)
+        add_pointers(writer.state, writer.caller.key, writer.appended)
         try:
-            writer.book.workspace.commit()
+            writer.state.transaction.commit()
         except Unavailable:
             self._unanswered = seqs[0]
             raise
 
-    def _answer_again(self, claim: Claim, book: StoredBook, earlier: Json) -> Appended:
+    def _answer_again(
+        self, credentials: Credentials, state: StoredState, earlier: Json
+    ) -> Appended:
         # Our own commit stands even if the caller's token has been withdrawn since, or by it.
         ours = earlier["call"] == self._id
-        key = (ours and book.key(claim.key_id)) or self._caller(claim, book).key
+        key = (ours and state.key(credentials.key_id)) or self._caller(credentials, state).key
         if earlier["fingerprint"] != self._fingerprint:
             detail = "differs from the one that first used this Idempotency-Key"
             raise Invalid.at("", detail, code="idempotency_key_reused")
-        if book.campaign.head["seq"] < earlier["seqs"][-1]:
+        if state.campaign.head["seq"] < earlier["seqs"][-1]:
             raise TornRead("the head is behind its entries")
-        return Appended(book, key, book.records(earlier["seqs"]), replayed=not ours)
+        return Appended(state, key, state.records(earlier["seqs"]), replayed=not ours)
 
     def _make_sure_of(self, refusal: Refusal, address: Address, last: int) -> None:
         """Rule out that the request being refused is in the log, or is still on its way there.
 
-        A twin or an earlier attempt may have committed while we read. Unlike a read, a commit
-        that only checks cannot see half of another.
+        A duplicate or an earlier attempt may have committed while we read. Unlike a read, a
+        commit that only checks cannot see half of another.
         """
         if self._unanswered and self._unanswered > last:
             raise Unavailable("an earlier attempt may land yet") from refusal
-        twin_possible = self._nonce.by == "client" and not isinstance(refusal, Unauthenticated)
-        if twin_possible or self._unanswered:
-            self._call.service.store.commit([Change(address, ABSENT, None)])
+        duplicate_possible = self._nonce.by == "client" and not isinstance(refusal, Unauthenticated)
+        if duplicate_possible or self._unanswered:
+            self._context.service.store.commit([Change(address, ABSENT, None)])

@@ -9,87 +9,93 @@ from rollbook.ledger.access import Caller
 from rollbook.ledger.state import ADMIN
 from rollbook.refusals import Forbidden, NotFound, Unauthenticated
 from rollbook.service import layout
-from rollbook.service.book import StoredBook
-from rollbook.service.context import Call
-from rollbook.service.retry import persist
+from rollbook.service.context import Context
+from rollbook.service.retry import with_retries
+from rollbook.service.state import StoredState
 from rollbook.service.tokens import owner_of, token_hash
 from rollbook.store.base import Address
 
 
-class Claim(NamedTuple):
-    """Whose key a call says it has. Known without the store, so all can be read in one trip."""
+class Credentials(NamedTuple):
+    """Whose key a request says it has. Known without the store, so all can be read in one trip."""
 
     key_id: str
     token_hash: str | None
     """Still to be checked; `None` for the admin token, which has been."""
 
 
-def claim_of(call: Call) -> Claim:
-    if not call.token:
+def credentials_of(context: Context) -> Credentials:
+    if not context.token:
         raise Unauthenticated("Send a token, as the header Authorization: Bearer <token>.")
-    if owner := owner_of(call.token):
-        if owner.campaign != call.campaign:
+    if owner := owner_of(context.token):
+        if owner.campaign != context.campaign:
             raise _bad_token()
-        return Claim(owner.key_id, token_hash(call.token))
-    _check_admin_token(call)
-    if not is_id(call.campaign):
+        return Credentials(owner.key_id, token_hash(context.token))
+    _check_admin_token(context)
+    if not is_id(context.campaign):
         raise _no_campaign()
     # An empty one too: a backend's unset variable must not leave its user with the admin's powers.
-    if call.acting_as is not None and not is_id(call.acting_as):
-        raise _bad_stand_in()
-    return Claim(call.acting_as or ADMIN.id, None)
+    if context.acting_as is not None and not is_id(context.acting_as):
+        raise _bad_acting_as()
+    return Credentials(context.acting_as or ADMIN.id, None)
 
 
-def open_book(call: Call, claim: Claim, *also: Address) -> StoredBook:
-    book = StoredBook(call.service.store, call.campaign)
-    key = [] if claim.key_id == ADMIN.id else [layout.key(call.campaign, claim.key_id)]
-    book.workspace.load(layout.head(call.campaign), *key, *also)
-    return book
+def load_state(context: Context, credentials: Credentials, *also: Address) -> StoredState:
+    state = StoredState(context.service.store, context.campaign)
+    key = (
+        [] if credentials.key_id == ADMIN.id else [layout.key(context.campaign, credentials.key_id)]
+    )
+    state.transaction.load(layout.head(context.campaign), *key, *also)
+    return state
 
 
-def authenticate(call: Call, claim: Claim, book: StoredBook) -> Caller:
-    key = book.key(claim.key_id)
-    if claim.token_hash is None:
-        if not book.campaign.head["seq"]:
+def authenticate(context: Context, credentials: Credentials, state: StoredState) -> Caller:
+    key = state.key(credentials.key_id)
+    if credentials.token_hash is None:
+        if not state.campaign.head["seq"]:
             raise _no_campaign()
         if key is None or key.revoked_at:
-            raise _bad_stand_in()
+            raise _bad_acting_as()
         return Caller(key, via=None if key == ADMIN else ADMIN.id)
 
-    stored = book.workspace.read(layout.key(book.id, claim.key_id))
-    if not (key and stored and compare_digest(stored["token_hash"], claim.token_hash)):
+    stored = state.transaction.read(layout.key(state.id, credentials.key_id))
+    if not (key and stored and compare_digest(stored["token_hash"], credentials.token_hash)):
         raise _bad_token()
     if key.revoked_at:
         raise Unauthenticated("This token's key has been revoked.", code="key_revoked")
-    if call.acting_as is not None:
+    if context.acting_as is not None:
         raise Forbidden("Only the admin token may send Rollbook-As.")
     return Caller(key)
 
 
-def enter(call: Call) -> tuple[StoredBook, Caller]:
-    claim = claim_of(call)
-    book = open_book(call, claim)
-    return book, authenticate(call, claim, book)
+def load_as_caller(context: Context) -> tuple[StoredState, Caller]:
+    credentials = credentials_of(context)
+    state = load_state(context, credentials)
+    return state, authenticate(context, credentials, state)
 
 
-def check_is_admin(call: Call) -> None:
+def check_is_admin(context: Context) -> None:
     """For the routes that belong to no campaign."""
-    owner = owner_of(call.token or "")
-    if owner or not call.token:
-        enter(replace(call, campaign=owner.campaign if owner else ""))  # Tells a 401 from a 403.
+    owner = owner_of(context.token or "")
+    if owner or not context.token:
+        load_as_caller(
+            replace(context, campaign=owner.campaign if owner else "")
+        )  # Tells a 401 from a 403.
     else:
-        _check_admin_token(call)
-    if owner or call.acting_as not in (None, ADMIN.id):
+        _check_admin_token(context)
+    if owner or context.acting_as not in (None, ADMIN.id):
         raise Forbidden("Only the admin token, acting as itself, may open or list campaigns.")
 
 
-def check_token(call: Call) -> None:
-    """Refuse the call if its token would be refused, whatever else it asks."""
-    persist(call, lambda: enter(call) if call.campaign else check_is_admin(call))
+def check_token(context: Context) -> None:
+    """Refuse the request if its token would be refused, whatever else it asks."""
+    with_retries(
+        context, lambda: load_as_caller(context) if context.campaign else check_is_admin(context)
+    )
 
 
-def _check_admin_token(call: Call) -> None:
-    if not call.service.vault.is_admin_token(call.token or ""):
+def _check_admin_token(context: Context) -> None:
+    if not context.service.vault.is_admin_token(context.token or ""):
         raise _bad_token()
 
 
@@ -97,7 +103,7 @@ def _bad_token() -> Unauthenticated:
     return Unauthenticated("This token is not valid here.")
 
 
-def _bad_stand_in() -> Unauthenticated:
+def _bad_acting_as() -> Unauthenticated:
     return Unauthenticated("Rollbook-As names no live key of this campaign.")
 
 

@@ -16,12 +16,12 @@ from rollbook.ledger.state import Campaign, Commitments, Key, Kind, Role, Settin
 from rollbook.proof.chain import Head
 from rollbook.service import layout
 from rollbook.service.append import Appended, append
-from rollbook.service.auth import check_is_admin, enter
-from rollbook.service.book import TornRead
-from rollbook.service.context import Call
+from rollbook.service.auth import check_is_admin, load_as_caller
+from rollbook.service.context import Context
 from rollbook.service.keys import Issue, IssuedKey, KeyView, key_view
 from rollbook.service.paging import Page, Paging, page_by_id
-from rollbook.service.retry import persist
+from rollbook.service.retry import with_retries
+from rollbook.service.state import TornRead
 from rollbook.service.writer import Writer
 
 
@@ -41,27 +41,27 @@ class Opened(TypedDict):
     key: IssuedKey
 
 
-def open_campaign(call: Call, new: NewCampaign) -> Opened:
-    persist(call, lambda: check_is_admin(call))
-    campaign_id = new.id or call.service.random_bytes(8).hex()
-    first_key = Issue(call, NewKey(name="GM", role=Role.GM))
+def open_campaign(context: Context, new: NewCampaign) -> Opened:
+    with_retries(context, lambda: check_is_admin(context))
+    campaign_id = new.id or context.service.random_bytes(8).hex()
+    first_key = Issue(context, NewKey(name="GM", role=Role.GM))
 
     def write(writer: Writer) -> None:
-        writer.add(draft_opening(writer.book, new, writer.replace_seeds()))
+        writer.add(draft_opening(writer.state, new, writer.replace_seeds()))
         first_key.write(writer)
-        writer.book.workspace.write(layout.listing(campaign_id), {})
+        writer.state.transaction.write(layout.listing(campaign_id), {})
 
     def answer(done: Appended) -> Opened:
-        return {"campaign": _view(done.book.campaign, done.key), "key": first_key.answer(done)}
+        return {"campaign": _view(done.state.campaign, done.key), "key": first_key.answer(done)}
 
-    opening = replace(call, campaign=campaign_id, idempotency_key=None)
+    opening = replace(context, campaign=campaign_id, idempotency_key=None)
     return append(opening, Kind.CAMPAIGN_OPENED, None, write, answer).answer
 
 
-def list_campaigns(call: Call, paging: Paging) -> Page[CampaignSummary]:
+def list_campaigns(context: Context, paging: Paging) -> Page[CampaignSummary]:
     def attempt() -> Page[CampaignSummary]:
-        check_is_admin(call)
-        store = call.service.store
+        check_is_admin(context)
+        store = context.service.store
         page = page_by_id(store, layout.DIRECTORY, "", "campaigns", paging)
         heads = [layout.head(listed.address.sort) for listed in page["items"]]
         found = store.get(heads)
@@ -70,26 +70,26 @@ def list_campaigns(call: Call, paging: Paging) -> Page[CampaignSummary]:
         campaigns = (Campaign(**found[head].data["campaign"]) for head in heads)
         return {"items": list(map(_summary, campaigns)), "next": page["next"]}
 
-    return persist(call, attempt)
+    return with_retries(context, attempt)
 
 
-def get_campaign(call: Call) -> CampaignView:
-    book, caller = persist(call, lambda: enter(call))
-    return _view(book.campaign, caller.key)
+def get_campaign(context: Context) -> CampaignView:
+    state, caller = with_retries(context, lambda: load_as_caller(context))
+    return _view(state.campaign, caller.key)
 
 
-def change_settings(call: Call, change: SettingsChange) -> CampaignView:
+def change_settings(context: Context, change: SettingsChange) -> CampaignView:
     """A change that changes nothing is not recorded, so a retry is safe."""
 
     def write(writer: Writer) -> None:
-        draft = draft_settings(writer.book, change)
-        if draft.body != _settings(writer.book.campaign):
+        draft = draft_settings(writer.state, change)
+        if draft.body != _settings(writer.state.campaign):
             writer.add(draft)
 
     def answer(done: Appended) -> CampaignView:
-        return _view(done.book.campaign, done.key)
+        return _view(done.state.campaign, done.key)
 
-    return append(call, Kind.SETTINGS_CHANGED, None, write, answer).answer
+    return append(context, Kind.SETTINGS_CHANGED, None, write, answer).answer
 
 
 def _settings(campaign: Campaign) -> Settings:

@@ -12,9 +12,9 @@ from datetime import UTC, datetime
 from rollbook.service.vault import Vault
 from rollbook.store.base import Store
 
-PATIENCE_SECONDS = 6.5
+TIME_LIMIT_SECONDS = 6.5
 """No round trip starts later in a request. One that hangs adds 3, which keeps a 503 within 10."""
-_TURNSTILES = 64
+_WRITE_LOCKS = 64
 
 
 class Clock:
@@ -39,17 +39,17 @@ class Service:
     vault: Vault
     clock: Clock = field(default_factory=Clock)
     random_bytes: Callable[[int], bytes] = os.urandom
-    _turnstiles: list[threading.Lock] = field(
-        init=False, default_factory=lambda: [threading.Lock() for _ in range(_TURNSTILES)]
+    _write_locks: list[threading.Lock] = field(
+        init=False, default_factory=lambda: [threading.Lock() for _ in range(_WRITE_LOCKS)]
     )
 
-    def turnstile(self, campaign: str) -> threading.Lock:
+    def write_lock(self, campaign: str) -> threading.Lock:
         """Writers in one process queue here, which is quicker than racing them to the store."""
-        return self._turnstiles[hash(campaign) % _TURNSTILES]
+        return self._write_locks[hash(campaign) % _WRITE_LOCKS]
 
 
 @dataclass(frozen=True)
-class Call:
+class Context:
     """One request, and who says they made it. Its time runs from when it is made."""
 
     service: Service
@@ -64,7 +64,9 @@ class Call:
 
     def __post_init__(self) -> None:
         if not self.deadline:
-            object.__setattr__(self, "deadline", self.service.clock.monotonic() + PATIENCE_SECONDS)
+            object.__setattr__(
+                self, "deadline", self.service.clock.monotonic() + TIME_LIMIT_SECONDS
+            )
 
     def seconds_left(self) -> float:
         return max(self.deadline - self.service.clock.monotonic(), 0)

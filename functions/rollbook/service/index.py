@@ -1,6 +1,6 @@
 """Finding an actor's rolls without reading the log.
 
-Pointers lie in lanes, and a caller searches only lanes whose every roll they may read. So the
+There are three indexes, and a caller searches only those whose every roll they may read. So the
 work that a search does, and where its cursor stops, say nothing of the rolls that they may not.
 
 - `open`, by actor: public rolls, and unsealed ones.
@@ -17,59 +17,59 @@ from rollbook.ledger.access import reads_everything
 from rollbook.ledger.recorded import RecordedRoll
 from rollbook.ledger.state import Key, Kind, Record
 from rollbook.service import layout
-from rollbook.service.book import StoredBook
+from rollbook.service.state import StoredState
 
 MAX_APPEND = 25
 """The most entries that one commit holds."""
 
 
-def add_pointers(book: StoredBook, author: Key, appended: list[Record]) -> None:
+def add_pointers(state: StoredState, author: Key, appended: list[Record]) -> None:
     for record in appended:
         if record.entry["kind"] == Kind.ROLL:
-            _point_at(book, record, sealed=record.entry["sealed"])
+            _point_at(state, record, sealed=record.entry["sealed"])
         elif record.entry["kind"] == Kind.ENTRY_UNSEALED:
-            unsealed = book.record(record.body["seq"])
+            unsealed = state.record(record.body["seq"])
             if unsealed.entry["kind"] == Kind.ROLL:
-                _point_at(book, unsealed, sealed=False)
+                _point_at(state, unsealed, sealed=False)
 
     own = [each.entry["seq"] for each in appended if each.body.get("reader") == author.id]
     if own and not reads_everything(author):
-        address = layout.pointer(book.id, layout.own_lane(author.id), own[0])
-        book.workspace.write(address, {"seqs": own})
+        address = layout.pointer(state.id, layout.own_index(author.id), own[0])
+        state.transaction.write(address, {"seqs": own})
 
 
 def candidates(
-    book: StoredBook, key: Key, folded_name: str, span: range, page_size: int
+    state: StoredState, key: Key, folded_name: str, span: range, page_size: int
 ) -> Iterator[int]:
     """In `span` and in its order, every roll of the actor's that `key` may read, and some more."""
     hidden = (
-        layout.actor_lane(folded_name, sealed=True)
+        layout.actor_index(folded_name, sealed=True)
         if reads_everything(key)
-        else layout.own_lane(key.id)
+        else layout.own_index(key.id)
     )
-    lanes = (layout.actor_lane(folded_name, sealed=False), hidden)
+    indexes = (layout.actor_index(folded_name, sealed=False), hidden)
     # The latest commit's pointers may not all be visible yet, and a cursor must not pass one by.
-    last = book.campaign.head["seq"]
+    last = state.campaign.head["seq"]
     latest = [seq for seq in range(last - MAX_APPEND + 1, last + 1)[:: span.step] if seq in span]
-    found = (_lane(book, lane, span, page_size) for lane in lanes)
+    found = (_read_index(state, index, span, page_size) for index in indexes)
     return (seq for seq, _ in groupby(heapq.merge(latest, *found, reverse=span.step < 0)))
 
 
-def _point_at(book: StoredBook, roll: Record, *, sealed: bool) -> None:
+def _point_at(state: StoredState, roll: Record, *, sealed: bool) -> None:
     seq = roll.entry["seq"]
     for name in sorted(RecordedRoll(roll.body).found_under()):
-        lane = layout.actor_lane(name, sealed=sealed)
-        book.workspace.write(layout.pointer(book.id, lane, seq), {"seqs": [seq]})
+        index = layout.actor_index(name, sealed=sealed)
+        state.transaction.write(layout.pointer(state.id, index, seq), {"seqs": [seq]})
 
 
-def _lane(book: StoredBook, lane: str, span: range, page_size: int) -> Iterator[int]:
+def _read_index(state: StoredState, index: str, span: range, page_size: int) -> Iterator[int]:
     if not span:
         return
     first, last = sorted((span[0], span[-1]))
     # A pointer lies at the first of its rolls, which may come before the span.
-    low = layout.pointer(book.id, lane, max(first - MAX_APPEND, 0))
-    high = layout.pointer(book.id, lane, last)
-    pointers = book.workspace.store.range(
+    low = layout.pointer(state.id, index, max(first - MAX_APPEND, 0))
+    high = layout.pointer(state.id, index, last)
+    pointers = state.transaction.store.range(
         low.partition, low.sort, high.sort, page_size=page_size, descending=span.step < 0
     )
     for pointer in pointers:

@@ -14,11 +14,11 @@ from rollbook.ledger.state import Key, Kind, Role
 from rollbook.refusals import Forbidden
 from rollbook.service import layout
 from rollbook.service.append import Answered, Appended, append
-from rollbook.service.auth import enter
-from rollbook.service.book import TornRead
-from rollbook.service.context import Call
+from rollbook.service.auth import load_as_caller
+from rollbook.service.context import Context
 from rollbook.service.paging import Page, Paging, page_by_id
-from rollbook.service.retry import persist
+from rollbook.service.retry import with_retries
+from rollbook.service.state import TornRead
 from rollbook.service.tokens import SECRET_BYTES, make_token
 from rollbook.service.writer import Writer
 
@@ -49,13 +49,13 @@ def key_view(key: Key) -> KeyView:
 class Issue:
     """A key to be issued. Its id and secret are fixed before the first attempt, like a nonce."""
 
-    def __init__(self, call: Call, new: NewKey) -> None:
+    def __init__(self, context: Context, new: NewKey) -> None:
         self._new = new
-        self._id = call.service.random_bytes(8).hex()
-        self._secret = call.service.random_bytes(SECRET_BYTES)
+        self._id = context.service.random_bytes(8).hex()
+        self._secret = context.service.random_bytes(SECRET_BYTES)
 
     def write(self, writer: Writer) -> None:
-        writer.add(draft_issue(writer.book, self._id, self._new))
+        writer.add(draft_issue(writer.state, self._id, self._new))
         writer.set_token(self._id, self._secret)
 
     def answer(self, done: Appended) -> IssuedKey:
@@ -63,52 +63,52 @@ class Issue:
 
 
 def _issued(done: Appended, secret: bytes) -> IssuedKey:
-    key = done.book.key(done.records[-1].body["id"])
+    key = done.state.key(done.records[-1].body["id"])
     if key is None:
         raise TornRead("the key is not there yet")
-    token = None if done.replayed else make_token(done.book.id, key.id, secret)
+    token = None if done.replayed else make_token(done.state.id, key.id, secret)
     return {**key_view(key), "token": token}
 
 
-def issue_key(call: Call, new: NewKey) -> Answered[IssuedKey]:
-    issue = Issue(call, new)
-    return append(call, Kind.KEY_ISSUED, new.normalised(), issue.write, issue.answer)
+def issue_key(context: Context, new: NewKey) -> Answered[IssuedKey]:
+    issue = Issue(context, new)
+    return append(context, Kind.KEY_ISSUED, new.normalised(), issue.write, issue.answer)
 
 
-def replace_token(call: Call, key_id: str) -> Answered[IssuedKey]:
-    secret = call.service.random_bytes(SECRET_BYTES)
+def replace_token(context: Context, key_id: str) -> Answered[IssuedKey]:
+    secret = context.service.random_bytes(SECRET_BYTES)
 
     def write(writer: Writer) -> None:
-        writer.add(draft_token_replacement(writer.book, key_id))
+        writer.add(draft_token_replacement(writer.state, key_id))
         writer.set_token(key_id, secret)
 
-    return append(call, Kind.TOKEN_REPLACED, key_id, write, lambda done: _issued(done, secret))
+    return append(context, Kind.TOKEN_REPLACED, key_id, write, lambda done: _issued(done, secret))
 
 
-def revoke_key(call: Call, key_id: str) -> KeyView:
+def revoke_key(context: Context, key_id: str) -> KeyView:
     """Revoking it again changes nothing, so a retry is safe."""
 
     def write(writer: Writer) -> None:
-        if not find_key(writer.book, key_id).revoked_at:
-            writer.add(draft_revocation(writer.book, key_id))
+        if not find_key(writer.state, key_id).revoked_at:
+            writer.add(draft_revocation(writer.state, key_id))
 
     def answer(done: Appended) -> KeyView:
-        key = find_key(done.book, key_id)
+        key = find_key(done.state, key_id)
         if not key.revoked_at:
             raise TornRead("the revocation is not there yet")
         return key_view(key)
 
-    return append(call, Kind.KEY_REVOKED, key_id, write, answer).answer
+    return append(context, Kind.KEY_REVOKED, key_id, write, answer).answer
 
 
-def list_keys(call: Call, paging: Paging) -> Page[KeyView]:
+def list_keys(context: Context, paging: Paging) -> Page[KeyView]:
     def attempt() -> Page[KeyView]:
-        book, caller = enter(call)
+        state, caller = load_as_caller(context)
         if not reads_everything(caller.key):
             raise Forbidden("Only a gm or an auditor may list the keys.")
-        partition = layout.partition(book.id)
-        page = page_by_id(call.service.store, partition, layout.KEY_PREFIX, "keys", paging)
+        partition = layout.partition(state.id)
+        page = page_by_id(context.service.store, partition, layout.KEY_PREFIX, "keys", paging)
         keys = [key_view(Key(**document.data["key"])) for document in page["items"]]
         return {"items": keys, "next": page["next"]}
 
-    return persist(call, attempt)
+    return with_retries(context, attempt)

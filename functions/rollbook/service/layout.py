@@ -5,7 +5,7 @@
     entry#<seq>                   an entry, never rewritten
     entry#<seq>#links             the later entries that point at it
     request#<author>#<digest>     what a nonce was used for, and the entries that it made
-    index#<lane>#<seq>            a pointer to rolls, for searches by actor
+    index#<index>#<seq>           a pointer to rolls, for searches by actor
 
 This is a stored format: later versions must go on reading it.
 """
@@ -48,15 +48,15 @@ def request(campaign: str, author: str, nonce: Nonce) -> Address:
     return Address(partition(campaign), f"request#{author}#{used}")
 
 
-def pointer(campaign: str, lane: str, seq: int) -> Address:
-    return Address(partition(campaign), f"index#{lane}#{seq:012}")
+def pointer(campaign: str, index: str, seq: int) -> Address:
+    return Address(partition(campaign), f"index#{index}#{seq:012}")
 
 
-def actor_lane(folded_name: str, *, sealed: bool) -> str:
+def actor_index(folded_name: str, *, sealed: bool) -> str:
     return f"{'sealed' if sealed else 'open'}#{sha256_hex(folded_name.encode())[:32]}"
 
 
-def own_lane(key_id: str) -> str:
+def own_index(key_id: str) -> str:
     return f"own#{key_id}"
 
 

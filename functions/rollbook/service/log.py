@@ -7,7 +7,7 @@ from typing import cast
 from rollbook.ledger.state import Key, Record
 from rollbook.proof.chain import Entry
 from rollbook.service import layout
-from rollbook.service.book import StoredBook, TornRead
+from rollbook.service.state import StoredState, TornRead
 from rollbook.service.view import EntryView, show
 from rollbook.store.base import to_text
 
@@ -17,32 +17,32 @@ AT_ONCE = 50
 """Entries held in memory together. With their links they fill one `BatchGetItem`."""
 
 
-def walk(book: StoredBook, span: range, page_size: int) -> Iterator[Record]:
+def walk(state: StoredState, span: range, page_size: int) -> Iterator[Record]:
     """Every entry in `span`, which steps by 1 or -1 and does not pass the head."""
     if not span:
         return
     first, last = sorted((span[0], span[-1]))
-    low, high = layout.entry(book.id, first), layout.links(book.id, last)
-    documents = book.workspace.store.range(
+    low, high = layout.entry(state.id, first), layout.links(state.id, last)
+    documents = state.transaction.store.range(
         low.partition, low.sort, high.sort, page_size=page_size, descending=span.step < 0
     )
     by_seq = groupby(documents, lambda document: layout.seq_of(document.address))
     for seq in span:
         _, group = next(by_seq, (seq, iter(())))
         found = {document.address: document.data for document in group}
-        if (entry := found.get(layout.entry(book.id, seq))) is None:
+        if (entry := found.get(layout.entry(state.id, seq))) is None:
             raise TornRead(f"entry {seq} is not there yet")
-        links = found.get(layout.links(book.id, seq), {})
+        links = found.get(layout.links(state.id, seq), {})
         yield Record(cast("Entry", entry), links)
 
 
-def fetch(book: StoredBook, seqs: Iterator[int], at_once: int) -> Iterator[Record]:
+def fetch(state: StoredState, seqs: Iterator[int], at_once: int) -> Iterator[Record]:
     while some := list(islice(seqs, min(at_once, AT_ONCE))):
-        yield from book.afresh().records(some)
+        yield from state.uncached().records(some)
 
 
 def fill_page(
-    book: StoredBook, key: Key, records: Iterable[Record], limit: int
+    state: StoredState, key: Key, records: Iterable[Record], limit: int
 ) -> tuple[list[EntryView], bool]:
     """The first of `records` as `key` sees them, and whether they filled the page.
 
@@ -52,7 +52,7 @@ def fill_page(
     size = 0
     wanted = islice(records, limit)
     while some := list(islice(wanted, AT_ONCE)):
-        for view in show(book, key, some):
+        for view in show(state, key, some):
             size += len(to_text(dict(view)).encode())
             if page and size > MAX_PAGE_BYTES:
                 return page, True

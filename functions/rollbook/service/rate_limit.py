@@ -13,9 +13,12 @@ ROLLS_A_MINUTE = 300
 def count_rolls(writer: Writer, rolls: int) -> None:
     if writer.caller.key.role != Role.PLAYER:
         return
-    workspace, address = writer.book.workspace, layout.key(writer.book.id, writer.caller.key.id)
+    transaction, address = (
+        writer.state.transaction,
+        layout.key(writer.state.id, writer.caller.key.id),
+    )
     now = int(writer.now.timestamp())
-    stored = (workspace.read(address) or {}).get("recent_rolls", [])
+    stored = (transaction.read(address) or {}).get("recent_rolls", [])
     # Seconds far ahead go too, or a clock that was once wrong would shut the player out for long.
     by_second = Counter({second: count for second, count in stored if abs(now - second) < 60})
 
@@ -25,4 +28,4 @@ def count_rolls(writer: Writer, rolls: int) -> None:
         detail = f"A player's key may make {ROLLS_A_MINUTE} rolls a minute."
         raise RateLimited(detail, retry_after=max(in_the_way, default=now) + 60 - now)
     by_second[now] += rolls
-    workspace.update(address, recent_rolls=sorted(by_second.items()))
+    transaction.update(address, recent_rolls=sorted(by_second.items()))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from rollbook.refusals import Busy
-from rollbook.service.context import Call
+from rollbook.service.context import Context
 from rollbook.store.base import Unavailable, WriteConflict
 from rollbook.store.deadline import OutOfTime, deadline
 
@@ -19,23 +19,23 @@ _LAST_CHANCE = 0.25
 """With less time left than this, no more pauses are worth taking."""
 
 
-def persist(call: Call, attempt: Callable[[], T]) -> T:
-    clock = call.service.clock
+def with_retries(context: Context, attempt: Callable[[], T]) -> T:
+    clock = context.service.clock
     longest = _FIRST_PAUSE
     failure: Exception | None = None
     while True:
         try:
-            with deadline(call.seconds_left):
+            with deadline(context.seconds_left):
                 return attempt()
         except OutOfTime as cut_short:
             raise _give_up(failure or cut_short) from failure or cut_short
         except (WriteConflict, Unavailable) as error:
             failure = error
-        call.counts["Conflicts" if isinstance(failure, WriteConflict) else "StoreFailures"] += 1
-        if call.seconds_left() < _LAST_CHANCE:
+        context.counts["Conflicts" if isinstance(failure, WriteConflict) else "StoreFailures"] += 1
+        if context.seconds_left() < _LAST_CHANCE:
             raise _give_up(failure) from failure
         # Wholly random pauses spread out callers that have just collided.
-        clock.sleep(clock.jitter() * min(longest, _SHARE_OF_TIME_LEFT * call.seconds_left()))
+        clock.sleep(clock.jitter() * min(longest, _SHARE_OF_TIME_LEFT * context.seconds_left()))
         longest *= _GROWTH
 
 

@@ -14,12 +14,12 @@ from rollbook.rules.dice import Draw
 from rollbook.rules.registry import GAMES, read_roll_request
 from rollbook.rules.request import RollRequest
 from rollbook.service.append import Answered, Appended, append
-from rollbook.service.auth import enter
-from rollbook.service.book import StoredBook
-from rollbook.service.context import Call
+from rollbook.service.auth import load_as_caller
+from rollbook.service.context import Context
 from rollbook.service.index import MAX_APPEND
 from rollbook.service.rate_limit import count_rolls
-from rollbook.service.retry import persist
+from rollbook.service.retry import with_retries
+from rollbook.service.state import StoredState
 from rollbook.service.view import EntryView
 from rollbook.service.writer import Writer
 
@@ -49,15 +49,15 @@ def _read_batched(document: object) -> RollRequest:
     return request
 
 
-def roll(call: Call, request: RollRequest) -> Answered[EntryView]:
+def roll(context: Context, request: RollRequest) -> Answered[EntryView]:
     def write(writer: Writer) -> None:
         count_rolls(writer, 1)
         _add_roll(writer, request, position=0)
 
-    return append(call, Kind.ROLL, request.normalised(), write, Appended.entry)
+    return append(context, Kind.ROLL, request.normalised(), write, Appended.entry)
 
 
-def roll_batch(call: Call, requests: list[RollRequest]) -> Answered[list[EntryView]]:
+def roll_batch(context: Context, requests: list[RollRequest]) -> Answered[list[EntryView]]:
     def write(writer: Writer) -> None:
         count_rolls(writer, len(requests))
         for position, request in enumerate(requests):
@@ -67,30 +67,30 @@ def roll_batch(call: Call, requests: list[RollRequest]) -> Answered[list[EntryVi
                 raise refusal.within(pointer_to("rolls", position)) from None
 
     batch = [request.normalised() for request in requests]
-    return append(call, Kind.ROLL, batch, write, Appended.entries)
+    return append(context, Kind.ROLL, batch, write, Appended.entries)
 
 
-def odds(call: Call, request: RollRequest) -> Mapping[str, Any]:
+def odds(context: Context, request: RollRequest) -> Mapping[str, Any]:
     def attempt() -> Mapping[str, Any]:
-        book, caller = enter(call)
+        state, caller = load_as_caller(context)
         game = GAMES[request.system]
-        _load_cited(book, request)
-        cited = as_cited(citable_records(book, caller.key, request))
-        return game.odds(request, house_rules_for(book, game), cited)
+        _load_cited(state, request)
+        cited = as_cited(citable_records(state, caller.key, request))
+        return game.odds(request, house_rules_for(state, game), cited)
 
-    return persist(call, attempt)
+    return with_retries(context, attempt)
 
 
 def _add_roll(writer: Writer, request: RollRequest, position: int) -> None:
-    book, key, nonce = writer.book, writer.caller.key, writer.nonce
+    state, key, nonce = writer.state, writer.caller.key, writer.nonce
 
     def draw_under(seed: SeedName) -> Draw:
-        return DiceStream(writer.seed(seed), book.id, key.id, nonce, position).draw
+        return DiceStream(writer.seed(seed), state.id, key.id, nonce, position).draw
 
-    _load_cited(book, request)
-    draft = draft_roll(book, key, GAMES[request.system], request, nonce, position, draw_under)
+    _load_cited(state, request)
+    draft = draft_roll(state, key, GAMES[request.system], request, nonce, position, draw_under)
     writer.add(draft, request.citations())
 
 
-def _load_cited(book: StoredBook, request: RollRequest) -> None:
-    book.load_records([citation.seq for citation in request.citations()])
+def _load_cited(state: StoredState, request: RollRequest) -> None:
+    state.load_records([citation.seq for citation in request.citations()])

@@ -14,12 +14,12 @@ from rollbook.ledger.recorded import RecordedRoll
 from rollbook.ledger.state import Key, Kind, Record
 from rollbook.rules.registry import VERSIONS
 from rollbook.service import index
-from rollbook.service.auth import enter
-from rollbook.service.book import StoredBook
-from rollbook.service.context import Call
+from rollbook.service.auth import load_as_caller
+from rollbook.service.context import Context
 from rollbook.service.log import fetch, fill_page, walk
 from rollbook.service.paging import Page, Paging, cursor_at, read_seq_cursor
-from rollbook.service.retry import persist
+from rollbook.service.retry import with_retries
+from rollbook.service.state import StoredState
 from rollbook.service.timestamps import Moment
 from rollbook.service.view import EntryView
 
@@ -95,7 +95,7 @@ class Search:
 
     def __init__(
         self,
-        book: StoredBook,
+        state: StoredState,
         key: Key,
         scope: Scope,
         *,
@@ -105,14 +105,14 @@ class Search:
         at_once: int,
     ) -> None:
         self._key, self._scope, self._allowance = key, scope, allowance
-        self._span = _span(book, scope, order, start)
+        self._span = _span(state, scope, order, start)
         self.exhausted = not self._span
         self.last_examined = 0
         if scope.actor:
-            seqs = index.candidates(book, key, fold(scope.actor), self._span, at_once)
-            self._candidates = fetch(book, seqs, at_once)
+            seqs = index.candidates(state, key, fold(scope.actor), self._span, at_once)
+            self._candidates = fetch(state, seqs, at_once)
         else:
-            self._candidates = walk(book, self._span, at_once + 1)
+            self._candidates = walk(state, self._span, at_once + 1)
 
     def __iter__(self) -> Iterator[Record]:
         since, until = self._scope.since, self._scope.until
@@ -136,13 +136,13 @@ class Search:
         return None if self.exhausted else self.cursor_after(self.last_examined, listing)
 
 
-def _span(book: StoredBook, scope: Scope, order: Order, start: int | None) -> range:
+def _span(state: StoredState, scope: Scope, order: Order, start: int | None) -> range:
     """From where the search starts to the end of the log that it heads for."""
-    last = book.campaign.head["seq"]
+    last = state.campaign.head["seq"]
 
     def first_at(moment: str) -> int:
         seqs = range(1, last + 1)
-        return 1 + bisect_left(seqs, moment, key=lambda seq: book.record(seq).entry["at"])
+        return 1 + bisect_left(seqs, moment, key=lambda seq: state.record(seq).entry["at"])
 
     if order is Order.ASC:
         start = start or (first_at(scope.since) if scope.since else 1)
@@ -151,14 +151,14 @@ def _span(book: StoredBook, scope: Scope, order: Order, start: int | None) -> ra
     return range(min(start, last), 0, -1)
 
 
-def find_rolls(call: Call, query: RollQuery) -> Page[EntryView]:
+def find_rolls(context: Context, query: RollQuery) -> Page[EntryView]:
     listing = f"rolls-{query.order}"
     start = read_seq_cursor(query.cursor, listing) if query.cursor else None
 
     def attempt() -> Page[EntryView]:
-        book, caller = enter(call)
+        state, caller = load_as_caller(context)
         search = Search(
-            book,
+            state,
             caller.key,
             query,
             order=query.order,
@@ -166,8 +166,8 @@ def find_rolls(call: Call, query: RollQuery) -> Page[EntryView]:
             allowance=MAX_EXAMINED,
             at_once=max(query.limit, _FEWEST_AT_ONCE),
         )
-        items, full = fill_page(book, caller.key, search, query.limit)
+        items, full = fill_page(state, caller.key, search, query.limit)
         cursor = search.cursor_after(items[-1]["seq"], listing) if full else search.cursor(listing)
         return {"items": items, "next": cursor}
 
-    return persist(call, attempt)
+    return with_retries(context, attempt)

@@ -7,10 +7,10 @@ from rollbook.fairness.tally import Figures, Tally
 from rollbook.inputs.fields import Name, fold
 from rollbook.ledger.recorded import RecordedRoll
 from rollbook.ledger.state import Key, Role
-from rollbook.service.auth import enter
-from rollbook.service.context import Call
+from rollbook.service.auth import load_as_caller
+from rollbook.service.context import Context
 from rollbook.service.paging import read_seq_cursor
-from rollbook.service.retry import persist
+from rollbook.service.retry import with_retries
 from rollbook.service.search import Order, Scope, Search
 
 MAX_EXAMINED = 5000
@@ -36,14 +36,20 @@ class Stats(Figures):
     next: str | None
 
 
-def stats(call: Call, query: StatsQuery) -> Stats:
+def stats(context: Context, query: StatsQuery) -> Stats:
     start = read_seq_cursor(query.cursor, "stats") if query.cursor else None
     actor = fold(query.actor) if query.actor else None
 
     def attempt() -> Stats:
-        book, _ = enter(call)
+        state, _ = load_as_caller(context)
         search = Search(
-            book, _ANYONE, query, order=Order.DESC, start=start, allowance=MAX_EXAMINED, at_once=500
+            state,
+            _ANYONE,
+            query,
+            order=Order.DESC,
+            start=start,
+            allowance=MAX_EXAMINED,
+            at_once=500,
         )
         tally, counted = Tally(), []
         # Unsealed rolls stay out too: a GM chooses which to show, and that would bias the count.
@@ -55,7 +61,7 @@ def stats(call: Call, query: StatsQuery) -> Stats:
         covered = Covered(first_seq=counted[-1], last_seq=counted[0]) if counted else None
         return {**tally.figures(), "covered": covered, "next": search.cursor("stats")}
 
-    return persist(call, attempt)
+    return with_retries(context, attempt)
 
 
 def _count(tally: Tally, roll: RecordedRoll, actor: str | None) -> None:

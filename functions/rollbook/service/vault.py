@@ -21,7 +21,7 @@ RECENT_SECONDS = 1
 """However many strangers call, they cause no more than one fetch in this time."""
 
 
-class _Kept(Generic[T]):
+class _Cached(Generic[T]):
     def __init__(self, fetch: Callable[[], T], monotonic: Callable[[], float]) -> None:
         self._fetch = fetch
         self._monotonic = monotonic
@@ -40,8 +40,8 @@ class Vault:
         read_admin_token: Callable[[], str],
         monotonic: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._keyring = _Kept(lambda: Keyring(read_master_secret()), monotonic)
-        self._admin_token = _Kept(lambda: read_admin_token().strip(), monotonic)
+        self._keyring = _Cached(lambda: Keyring(read_master_secret()), monotonic)
+        self._admin_token = _Cached(lambda: read_admin_token().strip(), monotonic)
 
     def admin_token(self) -> str:
         return self._admin_token.get()

@@ -7,7 +7,7 @@ from rollbook.ledger.access import may_read, reads_everything
 from rollbook.ledger.explanation import EntryExplanation, explain_entry
 from rollbook.ledger.state import LINKS, Key, Record
 from rollbook.proof.chain import Entry
-from rollbook.service.book import StoredBook
+from rollbook.service.state import StoredState
 
 
 class EntryView(Entry):
@@ -20,12 +20,12 @@ class EntryView(Entry):
     cited_by: int | None
 
 
-def show(book: StoredBook, key: Key, records: list[Record]) -> list[EntryView]:
+def show(state: StoredState, key: Key, records: list[Record]) -> list[EntryView]:
     # A link repeats something from the body of the entry that made it, so it is as hidden as that.
     linking = sorted({seq for record in records for seq in record.links.values()})
     if not reads_everything(key):
         linking = [
-            each.entry["seq"] for each in book.afresh().records(linking) if may_read(key, each)
+            each.entry["seq"] for each in state.uncached().records(linking) if may_read(key, each)
         ]
     return [_view(record, may_read(key, record), set(linking)) for record in records]
 

@@ -7,8 +7,8 @@ from rollbook.proof.chain import SALT_BYTES, sign_entry
 from rollbook.proof.stream import Nonce, commitment_to
 from rollbook.rules.request import Citation
 from rollbook.service import layout
-from rollbook.service.book import StoredBook
 from rollbook.service.context import Service
+from rollbook.service.state import StoredState
 from rollbook.service.timestamps import timestamp
 from rollbook.service.tokens import make_token, token_hash
 
@@ -16,8 +16,8 @@ _RECIPE_BYTES = 32
 
 
 class Writer:
-    def __init__(self, service: Service, book: StoredBook, caller: Caller, nonce: Nonce) -> None:
-        self.book = book
+    def __init__(self, service: Service, state: StoredState, caller: Caller, nonce: Nonce) -> None:
+        self.state = state
         self.caller = caller
         self.nonce = nonce
         self.now = service.clock.now()
@@ -25,7 +25,7 @@ class Writer:
         self._service = service
 
     def add(self, draft: Draft, citations: list[Citation] | None = None) -> None:
-        campaign = self.book.campaign
+        campaign = self.state.campaign
         salt = self._service.random_bytes(SALT_BYTES).hex()
         entry = sign_entry(
             self._service.vault.keyring().signing_key,
@@ -35,26 +35,26 @@ class Writer:
             at=max(timestamp(self.now), campaign.latest_at),  # Clocks differ; `at` never goes back.
             author=self.caller.key.id,
             sealed=draft.sealed,
-            body={"salt": salt, "by": self.caller.signature(), **draft.body},
+            body={"salt": salt, "by": self.caller.as_author(), **draft.body},
         )
-        self.book.workspace.write(layout.entry(campaign.id, entry["seq"]), dict(entry))
-        apply(self.book, entry, citations or ())
+        self.state.transaction.write(layout.entry(campaign.id, entry["seq"]), dict(entry))
+        apply(self.state, entry, citations or ())
         self.appended.append(Record(entry, {}))
 
     def seed(self, name: SeedName) -> bytes:
-        head = self.book.workspace.read(layout.head(self.book.id)) or {}
-        return self._service.vault.seed(self.book.id, name, head["seeds"][name])
+        head = self.state.transaction.read(layout.head(self.state.id)) or {}
+        return self._service.vault.seed(self.state.id, name, head["seeds"][name])
 
     def replace_seeds(self) -> Commitments:
         keyring, random_bytes = self._service.vault.keyring(), self._service.random_bytes
         recipes = {name: keyring.new_recipe(random_bytes(_RECIPE_BYTES)) for name in SEED_NAMES}
-        self.book.workspace.update(
-            layout.head(self.book.id), campaign=self.book.campaign._asdict(), seeds=recipes
+        self.state.transaction.update(
+            layout.head(self.state.id), campaign=self.state.campaign._asdict(), seeds=recipes
         )
         return Commitments(
             public=commitment_to(self.seed("public")), hidden=commitment_to(self.seed("hidden"))
         )
 
     def set_token(self, key_id: str, secret: bytes) -> None:
-        hashed = token_hash(make_token(self.book.id, key_id, secret))
-        self.book.workspace.update(layout.key(self.book.id, key_id), token_hash=hashed)
+        hashed = token_hash(make_token(self.state.id, key_id, secret))
+        self.state.transaction.update(layout.key(self.state.id, key_id), token_hash=hashed)

@@ -7,13 +7,13 @@ from typing import IO
 from rollbook.inputs.model import Json
 from rollbook.ledger.state import LINKS
 from rollbook.proof.signing import PublicKey
-from rollbook.verify.book import AuditedBook
-from rollbook.verify.bursts import broken_seals
-from rollbook.verify.deeds import Deeds
+from rollbook.verify.contents import ContentChecker
 from rollbook.verify.files import as_utf8, public_keys
 from rollbook.verify.links import check_links
+from rollbook.verify.parallel import signature_faults
 from rollbook.verify.report import FAULTS, Failure, Gap, Report, reason_for
-from rollbook.verify.seals import check_follows, check_seal
+from rollbook.verify.signatures import check_follows, check_signed
+from rollbook.verify.state import AuditedState
 
 Progress = Callable[[int, int], None]
 """Told now and then how many entries are done, and of how many."""
@@ -34,16 +34,16 @@ def audit(
     A long log starts a second process, so a script that calls this needs a `__main__` guard.
     """
     with as_utf8(file) as readable:
-        book = AuditedBook(readable)
-        keys = public_keys(book.export.first_line["jwks"]) if pinned is None else pinned
-        report = Report(book.campaign.id)
+        state = AuditedState(readable)
+        keys = public_keys(state.export.first_line["jwks"]) if pinned is None else pinned
+        report = Report(state.campaign.id)
         try:
-            with closing(broken_seals(book.export, keys)) as seals:
-                claiming = _check_entries(book, seals, report, progress)
-            _check_head(book)
-            check_links(book, claiming, report)
+            with closing(signature_faults(state.export, keys)) as faults:
+                claiming = _check_entries(state, faults, report, progress)
+            _check_head(state)
+            check_links(state, claiming, report)
             for receipt in receipts:
-                _check_receipt(book, receipt, keys)
+                _check_receipt(state, receipt, keys)
                 report.receipts += 1
         except Failure as failure:
             report.failure = failure
@@ -53,17 +53,17 @@ def audit(
 
 
 def _check_entries(
-    book: AuditedBook, seals: Iterable[str | None], report: Report, progress: Progress | None
+    state: AuditedState, faults: Iterable[str | None], report: Report, progress: Progress | None
 ) -> list[int]:
     """Returns the entries that show a link."""
-    deeds, claiming, total = Deeds(book, report), [], len(book.export)
-    for seq, broken_seal in enumerate(seals, 1):
-        entry = book.entry(seq)
+    contents, claiming, total = ContentChecker(state, report), [], len(state.export)
+    for seq, signature_fault in enumerate(faults, 1):
+        entry = state.entry(seq)
         try:
-            if broken_seal:
-                raise Failure(broken_seal)
-            check_follows(entry, book.campaign)
-            deeds.check_and_apply(entry)
+            if signature_fault:
+                raise Failure(signature_fault)
+            check_follows(entry, state.campaign)
+            contents.check_and_apply(entry)
         except FAULTS as fault:
             raise Failure(reason_for(fault), seq) from None
         if any(map(entry.get, LINKS)):
@@ -75,22 +75,22 @@ def _check_entries(
     return claiming
 
 
-def _check_head(book: AuditedBook) -> None:
-    head, last = book.export.first_line["head"], len(book.export)
+def _check_head(state: AuditedState) -> None:
+    head, last = state.export.first_line["head"], len(state.export)
     if head["seq"] > last or not last:
         raise Failure(f"it is missing: the export should run to entry {head['seq']}", last + 1)
-    if head["seq"] < 1 or book.export.line(head["seq"])["hash"] != head["hash"]:
+    if head["seq"] < 1 or state.export.line(head["seq"])["hash"] != head["hash"]:
         raise Failure("it is not the head that the export's first line names", head["seq"])
 
 
-def _check_receipt(book: AuditedBook, receipt: Json, keys: Mapping[str, PublicKey]) -> None:
-    seq, last = receipt["seq"], len(book.export)
+def _check_receipt(state: AuditedState, receipt: Json, keys: Mapping[str, PublicKey]) -> None:
+    seq, last = receipt["seq"], len(state.export)
     try:
-        check_seal(receipt, keys)
+        check_signed(receipt, keys)
     except FAULTS as fault:
         why = reason_for(fault)
         raise Failure(f"the receipt for it proves nothing, as {why}", seq) from fault
-    if receipt["campaign"] != book.campaign.id:
+    if receipt["campaign"] != state.campaign.id:
         raise Failure(f"the receipt for it is from another campaign, {receipt['campaign']}", seq)
     if seq > last:
         reason = (
@@ -98,7 +98,7 @@ def _check_receipt(book: AuditedBook, receipt: Json, keys: Mapping[str, PublicKe
             "either the export is older than the receipt, or the log has been cut short"
         )
         raise Failure(reason, seq)
-    if seq < 1 or book.export.line(seq)["hash"] != receipt["hash"]:
+    if seq < 1 or state.export.line(seq)["hash"] != receipt["hash"]:
         raise Failure(
             "it differs from its receipt, and both are signed: the log was rewritten", seq
         )

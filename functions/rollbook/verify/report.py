@@ -54,7 +54,7 @@ class Gap(StrEnum):
 
 
 @dataclass
-class Sightings:
+class Occurrences:
     count: int = 0
     first_seqs: list[int] = field(default_factory=list)
     _latest: int = 0
@@ -76,10 +76,10 @@ class Report:
     receipts: int = 0
     rolls: Counter[str] = field(default_factory=Counter)
     """How many were `resolved` again or `redrawn`, and had `physical` dice or a `service_nonce`."""
-    gaps: dict[Gap, Sightings] = field(default_factory=dict)
+    gaps: dict[Gap, Occurrences] = field(default_factory=dict)
     tally: Tally = field(default_factory=Tally)
 
     def could_not_check(self, gap: Gap, seq: int) -> None:
         if gap not in self.gaps:
-            self.gaps[gap] = Sightings()
+            self.gaps[gap] = Occurrences()
         self.gaps[gap].add(seq)

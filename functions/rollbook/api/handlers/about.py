@@ -14,7 +14,7 @@ from rollbook.rules.request import MAX_METADATA_BYTES, MAX_TAGS
 from rollbook.service.index import MAX_APPEND
 from rollbook.service.paging import MAX_LIMIT
 from rollbook.service.rate_limit import ROLLS_A_MINUTE
-from rollbook.service.retry import persist
+from rollbook.service.retry import with_retries
 
 
 class Health(TypedDict):
@@ -48,7 +48,7 @@ def health(request: Request) -> Reply:
 
 
 def jwks(request: Request) -> Reply:
-    keys = persist(request.call, request.call.service.vault.jwks)
+    keys = with_retries(request.context, request.context.service.vault.jwks)
     return json_reply(keys, headers={"Cache-Control": "public, max-age=60"})
 
 

@@ -4,16 +4,16 @@ from rollbook.service import entries, search, stats
 
 
 def list_entries(request: Request) -> Reply:
-    return json_reply(entries.list_entries(request.call, request.query(entries.Feed)))
+    return json_reply(entries.list_entries(request.context, request.query(entries.LogQuery)))
 
 
 def get_entry(request: Request) -> Reply:
-    return json_reply(entries.get_entry(request.call, request.seq()))
+    return json_reply(entries.get_entry(request.context, request.seq()))
 
 
 def find_rolls(request: Request) -> Reply:
-    return json_reply(search.find_rolls(request.call, request.query(search.RollQuery)))
+    return json_reply(search.find_rolls(request.context, request.query(search.RollQuery)))
 
 
 def get_stats(request: Request) -> Reply:
-    return json_reply(stats.stats(request.call, request.query(stats.StatsQuery)))
+    return json_reply(stats.stats(request.context, request.query(stats.StatsQuery)))

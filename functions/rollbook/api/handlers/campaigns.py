@@ -8,37 +8,37 @@ from rollbook.service.paging import Paging
 
 
 def open_campaign(request: Request) -> Reply:
-    opened = campaigns.open_campaign(request.call, request.body(NewCampaign))
+    opened = campaigns.open_campaign(request.context, request.body(NewCampaign))
     location = f"{request.base_path()}/v1/campaigns/{opened['campaign']['id']}"
     return created(opened, location=location)
 
 
 def list_campaigns(request: Request) -> Reply:
-    return json_reply(campaigns.list_campaigns(request.call, request.query(Paging)))
+    return json_reply(campaigns.list_campaigns(request.context, request.query(Paging)))
 
 
 def get_campaign(request: Request) -> Reply:
-    return json_reply(campaigns.get_campaign(request.call))
+    return json_reply(campaigns.get_campaign(request.context))
 
 
 def change_settings(request: Request) -> Reply:
-    return json_reply(campaigns.change_settings(request.call, request.body(SettingsChange)))
+    return json_reply(campaigns.change_settings(request.context, request.body(SettingsChange)))
 
 
 def issue_key(request: Request) -> Reply:
-    key, replayed = keys.issue_key(request.retryable_call(), request.body(NewKey))
+    key, replayed = keys.issue_key(request.retryable_context(), request.body(NewKey))
     return created(key, replayed=replayed)
 
 
 def list_keys(request: Request) -> Reply:
-    return json_reply(keys.list_keys(request.call, request.query(Paging)))
+    return json_reply(keys.list_keys(request.context, request.query(Paging)))
 
 
 def revoke_key(request: Request) -> Reply:
-    return json_reply(keys.revoke_key(request.call, request.path["key"]))
+    return json_reply(keys.revoke_key(request.context, request.path["key"]))
 
 
 def replace_token(request: Request) -> Reply:
     request.body(Input)
-    key, replayed = keys.replace_token(request.retryable_call(), request.path["key"])
+    key, replayed = keys.replace_token(request.retryable_context(), request.path["key"])
     return created(key, replayed=replayed)

@@ -10,31 +10,31 @@ from rollbook.service.view import EntryView
 
 def roll(request: Request) -> Reply:
     asked = read_roll_request(request.document())
-    return _new_entry(request, rolls.roll(request.retryable_call(), asked))
+    return _new_entry(request, rolls.roll(request.retryable_context(), asked))
 
 
 def roll_batch(request: Request) -> Reply:
     asked = request.body(rolls.Batch).requests()
-    return _new_entries(rolls.roll_batch(request.retryable_call(), asked))
+    return _new_entries(rolls.roll_batch(request.retryable_context(), asked))
 
 
 def odds(request: Request) -> Reply:
-    return json_reply(rolls.odds(request.call, read_roll_request(request.document())))
+    return json_reply(rolls.odds(request.context, read_roll_request(request.document())))
 
 
 def void(request: Request) -> Reply:
-    voided = referee.void(request.retryable_call(), request.seq(), request.body(Voiding))
+    voided = referee.void(request.retryable_context(), request.seq(), request.body(Voiding))
     return _new_entry(request, voided)
 
 
 def unseal(request: Request) -> Reply:
-    unsealed = referee.unseal(request.retryable_call(), request.seq(), request.body(Unsealing))
+    unsealed = referee.unseal(request.retryable_context(), request.seq(), request.body(Unsealing))
     return _new_entry(request, unsealed)
 
 
 def rotate_seeds(request: Request) -> Reply:
     request.body(Input)
-    return _new_entries(referee.rotate_seeds(request.retryable_call()))
+    return _new_entries(referee.rotate_seeds(request.retryable_context()))
 
 
 def _new_entry(request: Request, answered: Answered[EntryView]) -> Reply:

@@ -15,7 +15,7 @@ from rollbook.ledger.settings import NewCampaign, SettingsChange
 from rollbook.proof.signing import Jwks
 from rollbook.rules.request import RollRequest
 from rollbook.service.campaigns import CampaignSummary, CampaignView, Opened
-from rollbook.service.entries import Feed
+from rollbook.service.entries import LogQuery
 from rollbook.service.keys import IssuedKey, KeyView
 from rollbook.service.paging import Page, Paging
 from rollbook.service.rolls import Batch
@@ -209,7 +209,7 @@ OPERATIONS = {
         "Read the log",
         "Every entry in order, with no `seq` skipped: the live feed, and the export.",
         Page[EntryView],
-        query=Feed,
+        query=LogQuery,
     ),
     "get_entry": Operation("Audit", "Read an entry", "As the caller may see it.", EntryView),
     "get_stats": Operation(

@@ -13,7 +13,7 @@ from rollbook.inputs.model import Json
 from rollbook.rules.wording import count_of
 from rollbook.verify.audit import audit
 from rollbook.verify.files import read_jwks, read_receipts
-from rollbook.verify.report import Gap, Report, Sightings, Unreadable
+from rollbook.verify.report import Gap, Occurrences, Report, Unreadable
 
 T = TypeVar("T")
 
@@ -119,11 +119,9 @@ def _show(console: Console, report: Report) -> None:
     show_figures(console, report.tally.figures())
 
 
-def _which(sightings: Sightings) -> str:
-    more = ", ..." if sightings.count > len(sightings.first_seqs) else ""
-    return (
-        f"{count_of(sightings.count, 'entry')} ({', '.join(map(str, sightings.first_seqs))}{more})"
-    )
+def _which(seen: Occurrences) -> str:
+    more = ", ..." if seen.count > len(seen.first_seqs) else ""
+    return f"{count_of(seen.count, 'entry')} ({', '.join(map(str, seen.first_seqs))}{more})"
 
 
 def _as_json(report: Report) -> Json:

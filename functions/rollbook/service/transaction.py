@@ -4,7 +4,7 @@ from rollbook.inputs.model import Json
 from rollbook.store.base import ABSENT, Address, Change, Document, Store
 
 
-class Workspace:
+class Transaction:
     """Reads each document once, and commits only if none of them has changed since.
 
     That condition is also what makes a torn read harmless to a write.

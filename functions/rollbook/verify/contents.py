@@ -16,11 +16,11 @@ from rollbook.proof.chain import SALT_BYTES, Entry
 from rollbook.refusals import Invalid, Refusal
 from rollbook.rules.registry import VERSIONS
 from rollbook.rules.request import Citation
-from rollbook.verify.book import AuditedBook
 from rollbook.verify.comparison import check_agrees, is_same
 from rollbook.verify.dice import Nonces, check_against_seed, check_possible, nonce_of, replay
 from rollbook.verify.report import Failure, Gap, Report
 from rollbook.verify.seeds import Rotations
+from rollbook.verify.state import AuditedState
 
 _KINDS = frozenset(Kind)
 _ROLES = frozenset(Role)
@@ -31,16 +31,16 @@ class _FromLaterVersion(Exception):
     pass
 
 
-class Deeds:
-    def __init__(self, book: AuditedBook, report: Report) -> None:
-        self._book = book
+class ContentChecker:
+    def __init__(self, state: AuditedState, report: Report) -> None:
+        self._state = state
         self._report = report
         self._nonces = Nonces()
         self._rotations = Rotations()
         self._citations: list[Citation] = []
 
     def check_and_apply(self, entry: Json) -> None:
-        """The entry's seal and its place in the chain have been checked."""
+        """The entry's signature and its place in the chain have been checked."""
         self._citations = []
         try:
             self._check(entry)
@@ -52,11 +52,11 @@ class Deeds:
             if not (isinstance(refusal, Invalid) and all(it.unknown for it in refusal.mistakes)):
                 raise Failure(f"it should have been refused: {refusal.detail}") from None
             self._pass_over(Gap.UNKNOWN, entry)
-        apply(self._book, cast("Entry", entry), self._citations)
+        apply(self._state, cast("Entry", entry), self._citations)
 
     def _pass_over(self, gap: Gap, entry: Json) -> None:
         self._report.could_not_check(gap, entry["seq"])
-        self._book.opaque.add(entry["seq"])
+        self._state.unknown_effects.add(entry["seq"])
 
     def _check(self, entry: Json) -> None:
         key = self._check_header(entry)
@@ -81,7 +81,7 @@ class Deeds:
 
     def _check_header(self, entry: Json) -> Key:
         """What can be told without the body. Returns the author's key."""
-        kind, key = entry["kind"], self._book.key(entry["author"])
+        kind, key = entry["kind"], self._state.key(entry["author"])
         if (kind == Kind.CAMPAIGN_OPENED) != (entry["seq"] == 1):
             raise Failure("a campaign is opened by its first entry, and by no other")
         if key is None:
@@ -100,7 +100,7 @@ class Deeds:
     def _check_dice(self, entry: Json) -> None:
         """What can be told of a roll without knowing its game."""
         body, report = entry["body"], self._report
-        current = self._book.campaign.commitments["hidden" if entry["sealed"] else "public"]
+        current = self._state.campaign.commitments["hidden" if entry["sealed"] else "public"]
         if body["draw"]["commitment"] != current:
             raise Failure("it was not drawn under the commitment that was current")
         sources = {group["source"] for group in body["dice"]}
@@ -110,7 +110,7 @@ class Deeds:
             return
         if body["draw"]["nonce_by"] == "service":
             report.rolls["service_nonce"] += 1
-        if seed := self._book.seeds.get(current):
+        if seed := self._state.seeds.get(current):
             check_against_seed(entry, seed)
             report.rolls["redrawn"] += 1
         else:
@@ -128,12 +128,12 @@ class Deeds:
         request = game.request_model.read(body["request"])
         self._citations = request.citations()
         nonce, position = nonce_of(entry), body["draw"]["position"]
-        draft = draft_roll(self._book, key, game, request, nonce, position, lambda _: replay(body))
+        draft = draft_roll(self._state, key, game, request, nonce, position, lambda _: replay(body))
         self._compare(entry, key, draft, known=game.result_shape.__annotations__)
         self._report.rolls["resolved"] += 1
 
     def _redraft(self, entry: Json) -> Draft:
-        book, body, kind = self._book, entry["body"], Kind(entry["kind"])
+        state, body, kind = self._state, entry["body"], Kind(entry["kind"])
         match kind:
             case Kind.CAMPAIGN_OPENED:
                 commitments = self._rotations.new_commitments(body)
@@ -142,23 +142,23 @@ class Deeds:
                 return Draft(kind, self._settings(body))
             case Kind.KEY_ISSUED:
                 new = keys.NewKey.read({"name": body["name"], "role": body["role"]})
-                return keys.draft_issue(book, body["id"], new)
+                return keys.draft_issue(state, body["id"], new)
             case Kind.KEY_REVOKED:
-                return keys.draft_revocation(book, body["id"])
+                return keys.draft_revocation(state, body["id"])
             case Kind.TOKEN_REPLACED:
-                return keys.draft_token_replacement(book, body["id"])
+                return keys.draft_token_replacement(state, body["id"])
             case Kind.ROLL_VOIDED:
-                return draft_void(book, body["seq"], Voiding.read({"reason": body["reason"]}))
+                return draft_void(state, body["seq"], Voiding.read({"reason": body["reason"]}))
             case Kind.ENTRY_UNSEALED:
-                if digest(body["body"]) != find_record(book, body["seq"]).entry["body_hash"]:
+                if digest(body["body"]) != find_record(state, body["seq"]).entry["body_hash"]:
                     raise Failure(f"the body that it shows is not entry {body['seq']}'s")
-                return draft_unseal(book, body["seq"], Unsealing(confirm=True))
-        return self._rotations.redraft(entry, book.campaign)
+                return draft_unseal(state, body["seq"], Unsealing(confirm=True))
+        return self._rotations.redraft(entry, state.campaign)
 
     def _settings(self, body: Json) -> Json:
         """In their usual spelling, but without the defaults of games that came later."""
         change = SettingsChange.read({name: body[name] for name in Settings.__annotations__})
-        settings = changed(self._book.campaign.settings, change)
+        settings = changed(self._state.campaign.settings, change)
         house_rules = {
             system: {rule: settings["house_rules"][system][rule] for rule in rules}
             for system, rules in body["house_rules"].items()
@@ -167,7 +167,7 @@ class Deeds:
 
     def _compare(self, entry: Json, key: Key, draft: Draft, known: Collection[str] = ()) -> None:
         body = entry["body"]
-        by = Caller(key, ADMIN.id if body["by"].get("via") == ADMIN.id else None).signature()
+        by = Caller(key, ADMIN.id if body["by"].get("via") == ADMIN.id else None).as_author()
         expected = {"salt": body["salt"], "by": by, **draft.body}
         if not is_same(expected, body):
             check_agrees(expected, body, known={"visibility", "reader", *known})

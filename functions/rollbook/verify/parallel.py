@@ -1,4 +1,4 @@
-"""Checking seals a burst at a time, and for a long log on a second core.
+"""Checking hashes and signatures a chunk at a time, and for a long log on a second core.
 
 They are nearly half of the work, and the only part that needs nothing from earlier entries.
 """
@@ -13,43 +13,43 @@ from functools import partial
 from rollbook.proof.signing import Jwk, PublicKey
 from rollbook.verify.files import Export, parse_line, public_keys
 from rollbook.verify.report import FAULTS, reason_for
-from rollbook.verify.seals import check_seal
+from rollbook.verify.signatures import check_signed
 
-BURST = 250
+CHUNK = 250
 WORTH_A_PROCESS = 5_000
 """Entries. Fewer are checked in about the time that starting one would save."""
 
 
-def broken_seals(
+def signature_faults(
     export: Export, keys: Mapping[str, PublicKey]
 ) -> Generator[str | None, None, None]:
-    """For each entry in turn, what is wrong with its seal, if anything."""
-    check = partial(_check_burst, [key.jwk for key in keys.values()])
+    """For each entry in turn, what is wrong with its hashes or signature, if anything."""
+    check = partial(_check_chunk, [key.jwk for key in keys.values()])
     seqs = range(1, len(export) + 1)
-    bursts = (
-        list(map(export.raw_line, seqs[at : at + BURST])) for at in range(0, len(seqs), BURST)
+    chunks = (
+        list(map(export.raw_line, seqs[at : at + CHUNK])) for at in range(0, len(seqs), CHUNK)
     )
     if len(export) < WORTH_A_PROCESS or os.cpu_count() == 1:
-        for burst in bursts:
-            yield from check(burst)
+        for chunk in chunks:
+            yield from check(chunk)
         return
 
     spawn = multiprocessing.get_context("spawn")  # A fork is unsafe beside a progress bar's thread.
     with ProcessPoolExecutor(1, spawn, _leave_interrupts_to_parent) as worker:
-        current = worker.submit(check, next(bursts))
-        for burst in bursts:  # One ahead and no more, so that memory stays flat.
-            following = worker.submit(check, burst)
+        current = worker.submit(check, next(chunks))
+        for chunk in chunks:  # One ahead and no more, so that memory stays flat.
+            following = worker.submit(check, chunk)
             yield from current.result()
             current = following
         yield from current.result()
 
 
-def _check_burst(jwks: list[Jwk], lines: list[bytes]) -> list[str | None]:
+def _check_chunk(jwks: list[Jwk], lines: list[bytes]) -> list[str | None]:
     keys = public_keys({"keys": jwks})
 
     def broken(line: bytes) -> str | None:
         try:
-            check_seal(parse_line(line), keys)
+            check_signed(parse_line(line), keys)
         except FAULTS as fault:
             return reason_for(fault)
         return None

@@ -12,13 +12,13 @@ from rollbook.verify.files import Export
 from rollbook.verify.report import Unreadable
 
 
-class AuditedBook:
+class AuditedState:
     def __init__(self, file: IO[bytes]) -> None:
         kinds = (Kind.SEED_REVEALED.encode(), Kind.ENTRY_UNSEALED.encode())
         self.export = Export(file, wanted=kinds)
         self.campaign = Campaign.unopened(self.export.first_line["campaign"])
         self.links: dict[int, Links] = {}
-        self.opaque: set[int] = set()
+        self.unknown_effects: set[int] = set()
         """Entries whose effect on others is unknown: sealed, or from a later version."""
         self.seeds: dict[str, bytes] = {}
         """By commitment."""

@@ -20,7 +20,7 @@ class CannotOperate(Exception):
     """Its text is for the operator."""
 
 
-class Safe(Protocol):
+class StoredSecret(Protocol):
     name: str
 
     def read(self) -> str: ...
@@ -29,7 +29,7 @@ class Safe(Protocol):
         """Readers see the old text or the new. Of two revisions at once, one fails."""
 
 
-class FileSafe:
+class FileSecret:
     def __init__(self, file: Path) -> None:
         self.name = str(file)
         self._file = file
@@ -66,7 +66,7 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-class AwsSafe:
+class AwsSecret:
     def __init__(self, client: "SecretsManagerClient", secret_id: str) -> None:
         self.name = secret_id
         self._client = client

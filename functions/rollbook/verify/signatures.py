@@ -16,7 +16,7 @@ _FIELD_TYPES = get_type_hints(Header) | {"hash": str, "signature": str}
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
 
 
-def check_seal(entry: Json, keys: Mapping[str, PublicKey]) -> None:
+def check_signed(entry: Json, keys: Mapping[str, PublicKey]) -> None:
     """That the entry is, to the byte, one that a known key signed."""
     for name, expected in _FIELD_TYPES.items():
         if type(entry.get(name)) is not expected:
