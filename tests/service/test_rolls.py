@@ -123,6 +123,11 @@ def test_the_batch_that_needs_the_most_items_fits_one_transaction(ana):
     assert ana.read_all("rolls?actor=d7") == [items[7]]
 
 
+def test_odds_name_their_system_in_its_usual_spelling(ana):
+    answer = ana.post("odds", FROLON | {"system": "Three_Rule"}).expect(200)
+    assert answer["system"] == "three-rule"
+
+
 def test_odds_follow_the_house_rules_and_record_nothing(gm, ana):
     def critical_failure():
         answer = ana.post("odds", FROLON | {"gimmick": 0}).expect(200)

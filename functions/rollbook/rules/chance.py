@@ -18,6 +18,14 @@ class Mean(TypedDict):
     value: float
 
 
+class Odds(TypedDict):
+    """Exact chances. Beside these fields are those of the system that was asked about."""
+
+    system: str
+    """The system that was asked about. It decides the other fields."""
+    outcomes: dict[str, Chance]
+
+
 def chance(ways: int, out_of: int) -> Chance:
     """Of something that happens in `ways` of `out_of` equally likely cases."""
     return {"fraction": _lowest_terms(ways, out_of), "probability": ways / out_of}

@@ -271,12 +271,14 @@ export interface RollerOdds {
 
 export interface Odds {
   "three-rule": {
+    system: "three-rule";
     outcomes: Record<ThreeRuleOutcome, Chance>;
     pool: number;
     successes: (Chance & { successes: number })[];
     mean_successes: Mean;
   };
   "pip-combat": {
+    system: "pip-combat";
     outcomes: Partial<Record<PipCombatOutcome, Chance>>;
     attacker?: RollerOdds;
     defender?: RollerOdds;
@@ -285,6 +287,7 @@ export interface Odds {
     may_counter?: Chance;
   };
   notation: {
+    system: "notation";
     outcomes: Partial<Record<NotationOutcome, Chance>>;
     distribution: (Chance & { total: number })[];
     mean: Mean;
