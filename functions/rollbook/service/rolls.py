@@ -76,7 +76,7 @@ def odds(context: Context, request: RollRequest) -> Mapping[str, Any]:
         game = GAMES[request.system]
         _load_cited(state, request)
         cited = as_cited(citable_records(state, caller.key, request))
-        return game.odds(request, house_rules_for(state, game), cited)
+        return {"system": game.system, **game.odds(request, house_rules_for(state, game), cited)}
 
     return with_retries(context, attempt)
 

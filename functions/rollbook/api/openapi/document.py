@@ -132,7 +132,8 @@ def _response(description: str, content: Json, headers: list[str]) -> Json:
 
 def _successes(route: Route, operation: Operation) -> Json:
     if isinstance(operation.answer, str):
-        return {"200": _response("The file.", {operation.answer: {}}, [])} | {
+        types: Json = {media_type: {} for media_type in operation.answer.split(", ")}
+        return {"200": _response("The file.", types, [])} | {
             str(status): _response(description, {}, [header])
             for status, header, description in operation.bodiless
         }

@@ -13,6 +13,7 @@ from rollbook.ledger.corrections import Unsealing, Voiding
 from rollbook.ledger.keys import NewKey
 from rollbook.ledger.settings import NewCampaign, SettingsChange
 from rollbook.proof.signing import Jwks
+from rollbook.rules.chance import Odds
 from rollbook.rules.request import RollRequest
 from rollbook.service.campaigns import CampaignSummary, CampaignView, Opened
 from rollbook.service.entries import LogQuery
@@ -30,16 +31,12 @@ class Entries(TypedDict):
     items: list[EntryView]
 
 
-class Odds(TypedDict):
-    """Exact chances, in the shape of the system that was asked about."""
-
-
 class Operation(NamedTuple):
     tag: str
     summary: str
     description: str
     answer: Any
-    """The type of a JSON answer, or the media type of any other."""
+    """The type of a JSON answer, or the media types of any other, as in an `Accept` header."""
     body: type[Input] | None = None
     """`Input` itself where the body may only be empty."""
     examples: Mapping[str, object] = {}
@@ -243,7 +240,7 @@ OPERATIONS = {
         "Service",
         "Get a file of the console",
         "The JavaScript client is one of them. Any query is ignored.",
-        "*/*",
+        "text/*, */*",
         bodiless=(_UNCHANGED,),
     ),
 }
