@@ -21,7 +21,9 @@ def closed(node):
         "enum" if name == "x-extensible-enum" else name: closed(value)
         for name, value in node.items()
     }
-    if schema.get("type") == "object" and "properties" in schema:
+    if "oneOf" in schema:
+        schema["oneOf"] = [each for each in schema["oneOf"] if "/Unknown" not in each["$ref"]]
+    elif schema.get("type") == "object" and "properties" in schema:
         schema.setdefault("additionalProperties", False)
     return schema
 

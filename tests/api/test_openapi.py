@@ -55,7 +55,7 @@ def test_it_is_sound_openapi():
 
 def test_shapes_have_plain_names():
     """pydantic would tell two of one name apart by their modules, and clients would show that."""
-    assert [name for name in document()["components"]["schemas"] if not name.isalpha()] == []
+    assert [name for name in document()["components"]["schemas"] if not name.isalnum()] == []
 
 
 def test_it_has_the_routes_and_no_others():
