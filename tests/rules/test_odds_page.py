@@ -20,7 +20,7 @@ def test_the_tables_are_current():
 
 def test_the_example_is_what_its_request_is_answered_with():
     request, answer = re.search(r"(?s)-d '(.*?)'.*?```json(.*?)```", PAGE).groups()
-    assert odds(json.loads(request)) == json.loads(answer)
+    assert {"system": "three-rule", **odds(json.loads(request))} == json.loads(answer)
 
 
 def test_fifteen_dice_fumble_more_often_than_four():

@@ -37,7 +37,7 @@ def test_requests_and_their_answers():
     played = table.play({**attack, "faces": {"0": [7, 12]}})
     assert (played.result, played.explanation) == (result, explanation)
     assert table.play(physical, draw=table.ones).result["total"] == 6 + 3 + 2 + 1
-    assert table.odds(asked) == answer
+    assert {"system": "notation", **table.odds(asked)} == answer
 
 
 def test_which_odds_are_answered():
