@@ -3,11 +3,14 @@ import subprocess
 import sys
 
 import pytest
+from typing_extensions import TypedDict
 
 from rollbook.api.openapi.document import document
 from rollbook.api.openapi.operations import OPERATIONS
+from rollbook.api.openapi.schemas import all_schemas
 from rollbook.api.routes import ROUTES
 from rollbook.ledger.state import Kind
+from rollbook.rules.registry import GAMES
 from tests.api.contract import operations, resolved, validator
 from tests.support import events
 from tests.support.api import Seat, admin_of
@@ -16,6 +19,7 @@ from tests.support.stack import ROOT
 
 COMMITTED = ROOT / "docs/openapi.json"
 ENTRY = {"$ref": "#/components/schemas/Entry"}
+ODDS = {"$ref": "#/components/schemas/Odds"}
 
 
 def media_types(operation):
@@ -125,6 +129,7 @@ def test_an_entry_from_a_later_version_fits(gm):
         assert not validator(ENTRY).is_valid(each)
     new_game = {"request": {"system": "tarot"}, "result": {"outcome": "tower"}}
     validator(ENTRY, strict=False).validate(entry | {"body": body | new_game})
+    assert not validator(ENTRY).is_valid(entry | {"body": body | new_game})
 
 
 def test_a_broken_entry_does_not_fit(gm):
@@ -137,6 +142,34 @@ def test_a_broken_entry_does_not_fit(gm):
         entry | {"body": body | {"request": {"system": "notation"}}},
     ]
     assert not any(map(validator(ENTRY, strict=False).is_valid, broken))
+
+
+def test_odds_fit_their_own_system_or_a_later_one(gm):
+    odds = gm.post("odds", FROLON).expect(200)
+    validator(ODDS, strict=False).validate(odds | {"system": "tarot"})
+    assert not validator(ODDS).is_valid(odds | {"system": "tarot"})
+    assert not validator(ODDS, strict=False).is_valid(odds | {"system": "notation"})
+
+
+def test_a_default_is_in_words_in_a_body_and_a_keyword_in_a_query():
+    schemas = document()["components"]["schemas"]
+    fields = [field for each in schemas.values() for field in each.get("properties", {}).values()]
+    assert not any("default" in field for field in fields)
+    allow_counter = schemas["PipCombatRequest"]["properties"]["allow_counter"]
+    assert allow_counter["description"].endswith("By default `true`.")
+    parameters = document()["paths"]["/v1/campaigns/{campaign}/rolls"]["get"]["parameters"]
+    (order,) = (each for each in parameters if each.get("name") == "order")
+    assert order["schema"]["default"] == "desc"
+
+
+def test_a_shape_may_not_have_the_name_of_a_variant(monkeypatch):
+    class NotationOdds(TypedDict):
+        total: int
+
+    monkeypatch.setattr(type(GAMES["notation"]), "odds_shape", GAMES["three-rule"].odds_shape)
+    monkeypatch.setattr(type(GAMES["notation"]), "result_shape", NotationOdds)
+    with pytest.raises(ValueError, match="called NotationOdds"):
+        all_schemas()
 
 
 def test_a_roll_imports_none_of_it():
