@@ -1,0 +1,40 @@
+"""What each client sends, and the types that it should read. A new system or kind needs a line."""
+
+from typing import NamedTuple
+
+from tests.support.cast import ATTACK, BRYN, FROLON, KARL
+
+
+class System(NamedTuple):
+    prefix: str
+    """Of the names of its request, its result and its odds."""
+    request: dict
+
+
+MODIFIERS = [1, {"dice": -1, "reason": "Darkness"}]
+
+SYSTEMS = {
+    "three-rule": System("ThreeRule", FROLON | {"modifiers": MODIFIERS}),
+    "pip-combat": System(
+        "PipCombat", ATTACK | {"attacker": KARL | {"modifiers": MODIFIERS, "helpers": [BRYN]}}
+    ),
+    "notation": System("Notation", {"system": "notation", "expression": "2d6x + 3", "target": 9}),
+}
+
+BODIES = {
+    "campaign_opened": "CampaignOpenedBody",
+    "settings_changed": "SettingsChangedBody",
+    "key_issued": "KeyBody",
+    "key_revoked": "KeyBody",
+    "token_replaced": "KeyBody",
+    "roll": "RollBody",
+    "roll_voided": "RollVoidedBody",
+    "entry_unsealed": "EntryUnsealedBody",
+    "seed_revealed": "SeedRevealedBody",
+}
+
+
+def in_system(system, roll):
+    """The same entry, as another system with the very same shapes would have recorded it."""
+    body = roll["body"]
+    return roll | {"body": body | {"request": body["request"] | {"system": system}}}
