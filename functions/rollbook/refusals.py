@@ -1,14 +1,28 @@
-"""The ways Rollbook says no. A refused request has written nothing, unless it is `Busy`."""
+"""The ways Rollbook says no: the one table of errors.
 
-from typing import ClassVar, NamedTuple
+Each class with a `code` is a row, and its docstring is the meaning that OpenAPI and the manual
+give. A refused request has written nothing, unless it is `Busy`.
+"""
+
+from typing import ClassVar, NamedTuple, Self
 
 _POINTERS_LENGTH = 4096
+
+ERRORS: list[type["Refusal"]] = []
 
 
 class Refusal(Exception):
     """`code` is stable and meant for programs; `detail` is a sentence for people."""
 
+    status: ClassVar[int]
     default_code: ClassVar[str]
+
+    def __init_subclass__(cls, status: int | None = None, code: str | None = None) -> None:
+        if status:
+            cls.status = status
+        if code:
+            cls.default_code = code
+            ERRORS.append(cls)
 
     def __init__(self, detail: str, *, code: str | None = None) -> None:
         super().__init__(detail)
@@ -16,38 +30,110 @@ class Refusal(Exception):
         self.code = code or self.default_code
 
 
-class NotJson(Refusal):
-    default_code = "not_json"
+class NotJson(Refusal, status=400, code="not_json"):
+    """The body is empty, not UTF-8 or not JSON."""
 
 
-class Unauthenticated(Refusal):
-    default_code = "unauthenticated"
+class Unauthenticated(Refusal, status=401, code="unauthenticated"):
+    """The token, or the key in `Rollbook-As`, is not valid here."""
 
 
-class Forbidden(Refusal):
-    default_code = "forbidden"
+class TokenRevoked(Unauthenticated, code="key_revoked"):
+    """The token's key has been revoked."""
 
 
-class NotFound(Refusal):
+class Forbidden(Refusal, status=403, code="forbidden"):
+    """The caller may not do this."""
+
+
+class Sealed(Forbidden, code="sealed"):
+    """The request cites an entry that the caller may not read."""
+
+
+class NotFound(Refusal, status=404):
     default_code = "not_found"
 
 
-class MethodNotAllowed(Refusal):
-    default_code = "method_not_allowed"
+class NoSuchCampaign(NotFound, code="no_such_campaign"):
+    """No campaign has this id. Only the admin token is told so."""
+
+
+class NoSuchEntry(NotFound, code="no_such_entry"):
+    """The log has no entry with this `seq`."""
+
+
+class NoSuchKey(NotFound, code="no_such_key"):
+    """The campaign has issued no key with this id."""
+
+
+class NoSuchFile(NotFound, code="no_such_file"):
+    """The console has no file of this name."""
+
+
+class NoSuchRoute(NotFound, code="no_such_route"):
+    """Nothing is served at this path."""
+
+
+class MethodNotAllowed(Refusal, status=405, code="method_not_allowed"):
+    """The path does not take this method."""
 
     def __init__(self, allowed: list[str]) -> None:
         super().__init__(f"This path takes {', '.join(allowed)}.")
         self.allowed = allowed
 
 
-class Conflict(Refusal):
+class Conflict(Refusal, status=409):
     """The request is sound, but the campaign's past rules it out."""
 
     default_code = "conflict"
 
 
-class TooLarge(Refusal):
-    default_code = "too_large"
+class CampaignExists(Conflict, code="campaign_exists"):
+    """The campaign id is taken."""
+
+
+class KeyExists(Conflict, code="key_exists"):
+    """The random id of the new key is taken. Send the request again."""
+
+
+class AlreadyRevoked(Conflict, code="key_revoked"):
+    """A revoked key cannot have a new token."""
+
+
+class NotARoll(Conflict, code="not_a_roll"):
+    """The entry is not a roll."""
+
+
+class Voided(Conflict, code="voided"):
+    """The cited roll has been voided."""
+
+
+class AlreadyCited(Conflict, code="already_cited"):
+    """The part has been used in an exchange."""
+
+
+class AlreadyCountered(Conflict, code="already_countered"):
+    """The attack has been answered."""
+
+
+class NoCounterDue(Conflict, code="no_counter_due"):
+    """The cited roll earned no counterattack."""
+
+
+class AlreadyVoided(Conflict, code="already_voided"):
+    """The roll has been voided before."""
+
+
+class NotSealed(Conflict, code="not_sealed"):
+    """The entry is open to all."""
+
+
+class NeedsLaterVersion(Conflict, code="needs_later_version"):
+    """The request depends on a setting or an entry that only a later version of Rollbook knows."""
+
+
+class TooLarge(Refusal, status=413, code="too_large"):
+    """The body is larger than 64 KiB."""
 
 
 class Mistake(NamedTuple):
@@ -58,8 +144,8 @@ class Mistake(NamedTuple):
     """A name or value that this version has not heard of, as opposed to a wrong one."""
 
 
-class Invalid(Refusal):
-    default_code = "invalid_request"
+class Invalid(Refusal, status=422, code="invalid_request"):
+    """A field or a query parameter is wrong, missing or unknown."""
 
     def __init__(self, *mistakes: Mistake, code: str | None = None) -> None:
         # A pointer repeats the caller's names. Many long ones would outgrow a Lambda's answer.
@@ -70,7 +156,7 @@ class Invalid(Refusal):
         self.mistakes = mistakes
 
     @classmethod
-    def at(cls, pointer: str, detail: str, *, code: str | None = None) -> "Invalid":
+    def at(cls, pointer: str, detail: str, *, code: str | None = None) -> Self:
         return cls(Mistake(pointer, detail), code=code)
 
     def within(self, pointer: str) -> "Invalid":
@@ -79,20 +165,46 @@ class Invalid(Refusal):
         return Invalid(*moved, code=self.code)
 
 
+class InvalidIdempotencyKey(Invalid, code="invalid_idempotency_key"):
+    """The key is not 1 to 255 visible ASCII characters."""
+
+
+class IdempotencyKeyReused(Invalid, code="idempotency_key_reused"):
+    """The key was first used for another request."""
+
+
+class ConfirmationRequired(Invalid, code="confirmation_required"):
+    """Unsealing a hidden seed needs `confirm` to be true."""
+
+
+class OddsTooLarge(Invalid, code="odds_too_large"):
+    """Exact odds would take more work than one request is allowed."""
+
+
 class TryLater(Refusal):
     def __init__(self, detail: str, *, retry_after: int = 1, code: str | None = None) -> None:
         super().__init__(detail, code=code)
         self.retry_after = retry_after
 
 
-class RateLimited(TryLater):
-    default_code = "rate_limited"
+class RateLimited(TryLater, status=429, code="rate_limited"):
+    """A player's key has made 300 rolls within a minute."""
 
 
-class Busy(TryLater):
-    """Something beneath the service is down or contended. A write may have landed."""
+class InternalError(Refusal, status=500, code="internal_error"):
+    """Rollbook failed. Its log has the cause, under the request id."""
 
-    default_code = "unavailable"
+
+class Busy(TryLater, status=503, code="unavailable"):
+    """Storage gave no answer. A write may have landed."""
+
+
+class Contended(Busy, code="contended"):
+    """Too many are writing to the campaign at once."""
+
+
+class SecretMissing(Busy, code="secret_missing"):
+    """The master secret behind the campaign's seeds is missing."""
 
 
 def pointer_to(*path: str | int) -> str:

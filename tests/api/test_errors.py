@@ -3,13 +3,12 @@
 import ast
 import re
 from dataclasses import replace
-from typing import get_args, get_type_hints
 
 import pytest
 
-from rollbook.api.openapi.errors import ERRORS
-from rollbook.api.problems import STATUSES
-from rollbook.rules.request import Citation
+from rollbook import refusals
+from rollbook.ledger.registry import LINKS
+from rollbook.refusals import ERRORS
 from rollbook.store.base import Unavailable, WriteConflict
 from tests.api.contract import Checked, operations
 from tests.support.api import admin_of, make_app
@@ -142,33 +141,22 @@ def test_a_fault_of_ours_is_a_problem_that_keeps_its_cause_for_the_log(gm, monke
     assert "the inner cause" in caplog.text
 
 
-def codes_in_the_source():
-    """Of every call that makes a refusal."""
-    refusals = {each.__name__: each for each in STATUSES}
+def test_the_service_gives_no_code_that_is_not_in_the_table():
+    """Each refusal is made from a row of the table, and none is given a code of its own."""
+    rows = {each.__name__ for each in ERRORS}
+    made = set()
     for package in ("api", "service", "store", "ledger", "rules", "inputs"):
         for file in (ROOT / "functions/rollbook" / package).rglob("*.py"):
             for call in ast.walk(ast.parse(file.read_bytes())):
                 if isinstance(call, ast.Call):
-                    refusal = refusals.get(ast.unparse(call.func).removesuffix(".at"))
-                    for code in codes_of(call, refusal) if refusal else ():
-                        yield STATUSES[refusal], code
+                    name = ast.unparse(call.func).removesuffix(".at").removeprefix("refusals.")
+                    if isinstance(getattr(refusals, name, None), type) and name != "Mistake":
+                        assert "code" not in {each.arg for each in call.keywords}, file
+                        made.add(name)
+    assert made | {link.already.__name__ for link in LINKS.values()} == rows
 
 
-def codes_of(call, refusal):
-    given = next((each.value for each in call.keywords if each.arg == "code"), None)
-    if given is None:
-        return [refusal.default_code]
-    if ast.unparse(given) == "f'already_{used}'":
-        links = get_args(get_type_hints(Citation)["link"])
-        return [f"already_{link.removesuffix('_by')}" for link in links]
-    return re.findall(r"'(\w+)'", ast.unparse(given))
-
-
-def test_the_catalogue_has_every_code_in_the_source_and_no_other():
-    assert {(error.status, error.code) for error in ERRORS} == set(codes_in_the_source())
-
-
-def test_the_manual_has_every_code_and_no_other():
+def test_the_manual_has_the_table_of_errors():
     manual = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| (\d{3}) \| `(\w+)` \|", manual, re.MULTILINE)
-    assert rows == [(str(error.status), error.code) for error in ERRORS]
+    rows = re.findall(r"^\| (\d{3}) \| `(\w+)` \| (.*) \|$", manual, re.MULTILINE)
+    assert rows == [(str(error.status), error.default_code, error.__doc__) for error in ERRORS]

@@ -9,7 +9,7 @@ from rollbook.api.openapi.document import document
 from rollbook.api.openapi.operations import OPERATIONS
 from rollbook.api.openapi.schemas import all_schemas
 from rollbook.api.routes import ROUTES
-from rollbook.ledger.state import Kind
+from rollbook.ledger.registry import KINDS
 from rollbook.rules.registry import GAMES
 from tests.api.contract import operations, resolved, validator
 from tests.support import events
@@ -111,7 +111,7 @@ def test_every_operation_and_kind_of_entry_answers_as_documented(admin):
         return admin.app(event)
 
     assert len(list(events.replay(deliver))) == len(events.FIXTURES)
-    assert {entry["kind"] for entry in admin_of(admin.app).read_all("entries")} == set(Kind)
+    assert {entry["kind"] for entry in admin_of(admin.app).read_all("entries")} == set(KINDS)
 
 
 def test_an_entry_from_a_later_version_fits(gm):

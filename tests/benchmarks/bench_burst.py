@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from statistics import median, quantiles
 
-from rollbook.ledger.settings import NewCampaign
+from rollbook.ledger.kinds.campaign import NewCampaign
 from rollbook.refusals import Busy
 from rollbook.rules.registry import read_roll_request
 from rollbook.service import campaigns, rolls

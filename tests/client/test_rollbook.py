@@ -8,7 +8,8 @@ import pytest
 
 from rollbook import client
 from rollbook.client import Rollbook, shapes
-from rollbook.ledger.explanation import EntryExplanation
+from rollbook.ledger.kind import EntryExplanation
+from rollbook.ledger.registry import LINKS
 from rollbook.service.campaigns import CampaignView, Opened
 from rollbook.service.keys import IssuedKey, KeyView
 from rollbook.service.stats import Stats
@@ -42,7 +43,8 @@ def test_importing_it_loads_none_of_the_service():
     ],
 )
 def test_its_types_have_the_services_fields(ours, theirs):
-    assert get_type_hints(ours).keys() == get_type_hints(theirs).keys()
+    links = LINKS if theirs is EntryView else {}
+    assert get_type_hints(ours).keys() == (get_type_hints(theirs) | links).keys()
 
 
 def test_each_refusal_has_its_type(wire, gm, ana):

@@ -10,13 +10,13 @@ from aws_lambda_powertools import Logger
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
 from rollbook.api.cors import PREFLIGHT_HEADERS, cors_headers
-from rollbook.api.problems import Failure, problem_reply
+from rollbook.api.problems import problem_reply
 from rollbook.api.reply import Reply
 from rollbook.api.request import Request
 from rollbook.api.router import Router
 from rollbook.api.routes import Function, Route
 from rollbook.inputs.model import Input, Json
-from rollbook.refusals import Busy, Invalid, NotFound, NotJson, Refusal
+from rollbook.refusals import Busy, InternalError, Invalid, NoSuchRoute, NotJson, Refusal
 from rollbook.service.auth import check_token
 from rollbook.service.context import Service
 
@@ -54,7 +54,9 @@ class App:
                 facts["cause"] = repr(refusal.__cause__ or refusal)
         except Exception:
             self._logger.exception("failed", extra=facts)
-            reply = problem_reply(Failure("Rollbook failed. Its log has the cause."), request_id)
+            reply = problem_reply(
+                InternalError("Rollbook failed. Its log has the cause."), request_id
+            )
         facts |= {"status": reply.status, "ms": round(1000 * (time.perf_counter() - started), 1)}
         log = self._logger.error if reply.status >= 500 else self._logger.info
         log("answered", extra=facts)
@@ -80,7 +82,7 @@ class App:
             return Reply(HTTPStatus.NO_CONTENT, "", PREFLIGHT_HEADERS)
         route, path = self._router.match(event.raw_event, context)
         if self._function not in (None, route.function):
-            raise NotFound("Another function serves this route.", code="no_such_route")
+            raise NoSuchRoute("Another function serves this route.")
         facts["route"] = f"{route.method} {route.path}"
         request = Request(self.service, event, path)
         try:

@@ -8,27 +8,6 @@ from typing_extensions import TypedDict
 from rollbook import refusals
 from rollbook.api.reply import Reply, json_reply
 
-
-class Failure(refusals.Refusal):
-    """Our fault, not the caller's."""
-
-    default_code = "internal_error"
-
-
-STATUSES: dict[type[refusals.Refusal], HTTPStatus] = {
-    refusals.NotJson: HTTPStatus(400),
-    refusals.Unauthenticated: HTTPStatus(401),
-    refusals.Forbidden: HTTPStatus(403),
-    refusals.NotFound: HTTPStatus(404),
-    refusals.MethodNotAllowed: HTTPStatus(405),
-    refusals.Conflict: HTTPStatus(409),
-    refusals.TooLarge: HTTPStatus(413),
-    refusals.Invalid: HTTPStatus(422),
-    refusals.RateLimited: HTTPStatus(429),
-    Failure: HTTPStatus(500),
-    refusals.Busy: HTTPStatus(503),
-}
-
 # RFC 9110 renamed these two, and Python follows it only from 3.13.
 _RENAMED = {413: "Content Too Large", 422: "Unprocessable Content"}
 
@@ -60,7 +39,7 @@ def problem_of(status: int, code: str, detail: str, request_id: str) -> Problem:
 
 
 def problem_reply(refusal: refusals.Refusal, request_id: str) -> Reply:
-    status = STATUSES[type(refusal)]
+    status = HTTPStatus(refusal.status)
     problem = problem_of(status.value, refusal.code, refusal.detail, request_id)
     headers = {"Content-Type": "application/problem+json"}
     match refusal:

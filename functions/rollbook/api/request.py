@@ -11,7 +11,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
 from rollbook.inputs.document import read_document
 from rollbook.inputs.model import Input
-from rollbook.refusals import Invalid, NotFound, pointer_to
+from rollbook.refusals import Invalid, InvalidIdempotencyKey, NoSuchEntry, pointer_to
 from rollbook.service.context import Context, Service
 
 InputT = TypeVar("InputT", bound=Input)
@@ -39,12 +39,12 @@ class Request:
         key = self.event.headers.get("idempotency-key")
         if key is not None and not IDEMPOTENCY_KEY.fullmatch(key):
             detail = "needs an Idempotency-Key of 1 to 255 visible ASCII characters, or none"
-            raise Invalid.at("", detail, code="invalid_idempotency_key")
+            raise InvalidIdempotencyKey.at("", detail)
         return replace(self.context, idempotency_key=key)
 
     def seq(self) -> int:
         if not re.fullmatch("[0-9]{1,15}", self.path["seq"]):
-            raise NotFound("An entry is named by its seq, a whole number.", code="no_such_entry")
+            raise NoSuchEntry("An entry is named by its seq, a whole number.")
         return int(self.path["seq"])
 
     def document(self) -> Any:

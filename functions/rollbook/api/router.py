@@ -8,7 +8,7 @@ from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
 
 from rollbook.api.routes import ROUTES, Route
 from rollbook.inputs.model import Json
-from rollbook.refusals import MethodNotAllowed, NotFound
+from rollbook.refusals import MethodNotAllowed, NoSuchRoute
 
 # The resolver keeps the event in a class attribute. It is therefore asked only which route
 # matches, under this lock, and handlers are free to run side by side.
@@ -36,7 +36,7 @@ class Router:
         methods = dict.fromkeys(route.method for route in ROUTES)
         if allowed := [each for each in methods if self._resolve(_as(each, event), context)]:
             raise MethodNotAllowed(allowed)
-        raise NotFound("There is no such route. See /v1/openapi.json.", code="no_such_route")
+        raise NoSuchRoute("There is no such route. See /v1/openapi.json.")
 
     def _resolve(self, event: Json, context: Any) -> Match | None:
         with _RESOLVING:

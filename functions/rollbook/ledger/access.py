@@ -1,11 +1,44 @@
-"""Who may write what, and who may read what."""
+"""Who may do what, and who may read what."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple, NotRequired, cast
 
-from rollbook.inputs.model import Json
-from rollbook.ledger.state import ADMIN, Key, Kind, Record, Role
+from typing_extensions import TypedDict
+
+from rollbook.ledger.state import ADMIN, Key, Record, Role
 from rollbook.refusals import Forbidden
 from rollbook.rules.request import Visibility
+
+
+class Who(NamedTuple):
+    """The keys that may write some kind of entry, or call some route."""
+
+    in_words: str
+    includes: Callable[[Key], bool]
+
+    def check(self, key: Key) -> None:
+        if not self.includes(key):
+            raise Forbidden(f"Only {self.in_words} may do that, and this key's role is {key.role}.")
+
+
+def reads_everything(key: Key) -> bool:
+    return key.role in (Role.GM, Role.AUDITOR)
+
+
+ANY_KEY = Who("any key", lambda key: True)
+PLAYER_OR_GM = Who("a player or a gm", lambda key: key.role in (Role.PLAYER, Role.GM))
+GM_OR_AUDITOR = Who("a gm or an auditor", reads_everything)
+GM = Who("a gm", lambda key: key.role == Role.GM)
+ADMIN_ONLY = Who("the admin token", lambda key: key.id == ADMIN.id)
+
+
+class Author(TypedDict):
+    """The key that wrote an entry, as it was then."""
+
+    name: str
+    role: Role
+    via: NotRequired[str]
+    """`admin`, if the admin token acted as this key."""
 
 
 class Caller(NamedTuple):
@@ -13,23 +46,24 @@ class Caller(NamedTuple):
     via: str | None = None
     """Who acted in the key's name, if it was not the key's own token."""
 
-    def as_author(self) -> Json:
-        """The `by` of a body."""
-        by = {"name": self.key.name, "role": self.key.role}
+    def as_author(self) -> Author:
+        by = Author(name=self.key.name, role=self.key.role)
         return {**by, "via": self.via} if self.via else by
 
 
-def check_may_write(key: Key, kind: str) -> None:
-    if kind == Kind.CAMPAIGN_OPENED and key.id != ADMIN.id:
-        raise Forbidden("Only the admin token may open a campaign.")
-    if kind == Kind.ROLL and key.role not in (Role.PLAYER, Role.GM):
-        raise Forbidden(f"Only a player or a gm may roll, and this key's role is {key.role}.")
-    if kind != Kind.ROLL and key.role != Role.GM:
-        raise Forbidden(f"Only a gm may do that, and this key's role is {key.role}.")
+class Secrecy(TypedDict):
+    """The fields that make a body sealed, and say who besides the GM may read it."""
+
+    visibility: NotRequired[Literal["private", "blind"]]
+    reader: NotRequired[str]
 
 
-def reads_everything(key: Key) -> bool:
-    return key.role in (Role.GM, Role.AUDITOR)
+def secrecy(visibility: str, reader: str) -> Secrecy:
+    if visibility == Visibility.PUBLIC:
+        return {}
+    if visibility == Visibility.PRIVATE:
+        return {"visibility": "private", "reader": reader}
+    return cast("Secrecy", {"visibility": visibility})
 
 
 def is_open(record: Record) -> bool:
@@ -39,15 +73,6 @@ def is_open(record: Record) -> bool:
 def may_read(key: Key, record: Record) -> bool:
     """Whether `key` may read the entry's body. Nothing else decides this."""
     return is_open(record) or reads_everything(key) or record.body.get("reader") == key.id
-
-
-def secrecy(visibility: str, reader: str | None = None) -> Json:
-    """The fields that make a body sealed, and say who besides the GM may read it."""
-    if visibility == Visibility.PUBLIC:
-        return {}
-    if visibility == Visibility.PRIVATE:
-        return {"visibility": visibility, "reader": reader}
-    return {"visibility": visibility}
 
 
 def visibility_of(record: Record) -> str:

@@ -1,20 +1,24 @@
-"""Opening a campaign, and changing its settings."""
+"""A campaign's settings: changing them, and reading them for a write.
 
+Those that a later version stored are kept through every change. One that this version cannot
+enforce stops the writes that it could bind: a house rule binds rolls in its game, and any other
+setting binds every key but a GM's, who could change it anyway.
+"""
+
+from functools import lru_cache
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+import orjson
+from pydantic import Field
 
-from rollbook.inputs.fields import AS_TEXT, ID_PATTERN, Flag, Name, is_id
+from rollbook.inputs.fields import Flag, Name
 from rollbook.inputs.model import KEYED_BY_CHOICE, Input
-from rollbook.ledger.state import Commitments, Draft, Kind, Settings, State
-from rollbook.refusals import Conflict, Invalid, pointer_to
+from rollbook.ledger.state import Key, Role, Settings
+from rollbook.refusals import Invalid, NeedsLaterVersion, pointer_to
+from rollbook.rules.game import AnyGame
 from rollbook.rules.registry import GAMES, game_named
 
-
-def _check_id(campaign_id: str) -> str:
-    if not is_id(campaign_id):
-        raise ValueError("must be an ASCII letter or digit, then up to 63 more of those, - or _")
-    return campaign_id
+KNOWN_SETTINGS = frozenset(Settings.__annotations__)
 
 
 class SettingsChange(Input):
@@ -27,33 +31,9 @@ class SettingsChange(Input):
     players_enter_faces: Flag | None = None
 
 
-class NewCampaign(SettingsChange):
-    name: Name
-    id: (
-        Annotated[
-            str,
-            Field(json_schema_extra={"pattern": f"^{ID_PATTERN}$"}),
-            AfterValidator(_check_id),
-            AS_TEXT,
-        ]
-        | None
-    ) = None
-
-
-def draft_opening(state: State, change: SettingsChange, commitments: Commitments) -> Draft:
-    if state.campaign.head["seq"]:
-        raise Conflict(f"The campaign id {state.campaign.id} is taken.", code="campaign_exists")
-    settings = changed(state.campaign.settings, change)
-    return Draft(Kind.CAMPAIGN_OPENED, {**settings, "commitments": commitments})
-
-
-def draft_settings(state: State, change: SettingsChange) -> Draft:
-    """The body holds all the settings as they now stand, not just the change."""
-    return Draft(Kind.SETTINGS_CHANGED, dict(changed(state.campaign.settings, change)))
-
-
 def changed(settings: Settings, change: SettingsChange) -> Settings:
-    house_rules = {
+    """With the defaults of any game or house rule that is newer than the campaign."""
+    house_rules = settings["house_rules"] | {
         system: game.house_rules_model().model_dump(mode="json")
         | settings["house_rules"].get(system, {})
         for system, game in GAMES.items()
@@ -67,8 +47,34 @@ def changed(settings: Settings, change: SettingsChange) -> Settings:
             raise refusal.within(pointer) from None
         house_rules[game.system] |= chosen.model_dump(mode="json", exclude_unset=True)
     enter_faces = change.players_enter_faces
-    return Settings(
+    return settings | Settings(
         name=change.name or settings["name"],
         house_rules=house_rules,
         players_enter_faces=settings["players_enter_faces"] if enter_faces is None else enter_faces,
+    )
+
+
+def check_enforceable(settings: Settings, key: Key) -> None:
+    if key.role != Role.GM and (unknown := sorted(settings.keys() - KNOWN_SETTINGS)):
+        raise _cannot_enforce(f"the setting {', '.join(unknown)}", "only a gm may write")
+
+
+def house_rules_for(settings: Settings, game: AnyGame) -> Input:
+    return _read_house_rules(game, orjson.dumps(settings["house_rules"].get(game.system, {})))
+
+
+@lru_cache(maxsize=256)
+def _read_house_rules(game: AnyGame, chosen: bytes) -> Input:
+    try:
+        house_rules: Input = game.house_rules_model.read(orjson.loads(chosen))
+    except Invalid as refusal:
+        names = ", ".join(each.pointer.removeprefix("/") for each in refusal.mistakes)
+        raise _cannot_enforce(f"the house rule {names}", f"nobody can play {game.system}") from None
+    return house_rules
+
+
+def _cannot_enforce(setting: str, consequence: str) -> NeedsLaterVersion:
+    return NeedsLaterVersion(
+        f"A later version of Rollbook chose {setting}, which this one cannot enforce. "
+        f"Until the service is upgraded again, {consequence} in this campaign."
     )

@@ -1,35 +1,21 @@
 """A campaign as of its latest entry."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from typing_extensions import TypedDict
 
 from rollbook.inputs.fields import Choice
 from rollbook.inputs.model import Json
 from rollbook.proof.chain import BEFORE_FIRST, Entry, Head
-from rollbook.refusals import NotFound
+from rollbook.refusals import NoSuchEntry
 
 SeedName = Literal["public", "hidden"]
 SEED_NAMES: tuple[SeedName, ...] = ("public", "hidden")
 
-Link = Literal["voided_by", "unsealed_by", "countered_by", "cited_by"]
-LINKS: tuple[Link, ...] = ("voided_by", "unsealed_by", "countered_by", "cited_by")
 Links = dict[str, int]
 """By link, the `seq` of the entry that made it."""
-
-
-class Kind(StrEnum):
-    CAMPAIGN_OPENED = "campaign_opened"
-    SETTINGS_CHANGED = "settings_changed"
-    KEY_ISSUED = "key_issued"
-    KEY_REVOKED = "key_revoked"
-    TOKEN_REPLACED = "token_replaced"
-    ROLL = "roll"
-    ROLL_VOIDED = "roll_voided"
-    ENTRY_UNSEALED = "entry_unsealed"
-    SEED_REVEALED = "seed_revealed"
 
 
 class Role(Choice):
@@ -65,14 +51,37 @@ class Campaign(NamedTuple):
         return cls(campaign_id, "", settings, commitments, Head(seq=0, hash=BEFORE_FIRST), "")
 
 
+class Item(Protocol):
+    """A `NamedTuple` of JSON values, with an `id`."""
+
+    @property
+    def id(self) -> str: ...
+
+    def _asdict(self) -> dict[str, Any]: ...
+
+
+ItemT = TypeVar("ItemT", bound=Item)
+
+
+@dataclass(frozen=True)
+class Collection(Generic[ItemT]):
+    """What entries add to the state and later look up by id, such as keys."""
+
+    name: str
+    """Its items are stored under this, so it never changes."""
+    item_type: type[ItemT]
+
+
 class Key(NamedTuple):
     id: str
     name: str
-    role: str
+    role: Role
+    """As plain text, once it has been stored. A later version may have issued any other."""
     issued_at: str | None = None
     revoked_at: str | None = None
 
 
+KEYS = Collection("key", Key)
 ADMIN = Key("admin", "admin", Role.GM)
 
 
@@ -93,35 +102,29 @@ class Record(NamedTuple):
         return self.entry["body"]
 
 
-@dataclass(frozen=True)
-class Draft:
-    """An entry's kind and its body, still without `salt` and `by`."""
-
-    kind: Kind
-    body: Json
-
-    @property
-    def sealed(self) -> bool:
-        return "visibility" in self.body
-
-
-class State(Protocol):
+class State(ABC):
     """Wherever the state is kept: the service's store, or the verifier's memory."""
 
     campaign: Campaign
 
-    def key(self, key_id: str) -> Key | None: ...
+    @abstractmethod
+    def get(self, collection: Collection[ItemT], item_id: str) -> ItemT | None: ...
 
-    def put_key(self, key: Key) -> None: ...
+    @abstractmethod
+    def put(self, collection: Collection[ItemT], item: ItemT) -> None: ...
 
+    @abstractmethod
     def record(self, seq: int) -> Record:
         """`seq` is in the log."""
 
+    @abstractmethod
     def put_links(self, seq: int, links: Links) -> None: ...
 
+    def key(self, key_id: str) -> Key | None:
+        return ADMIN if key_id == ADMIN.id else self.get(KEYS, key_id)
 
-def find_record(state: State, seq: int) -> Record:
-    last = state.campaign.head["seq"]
-    if not 1 <= seq <= last:
-        raise NotFound(f"There is no entry {seq}: the log ends at {last}.", code="no_such_entry")
-    return state.record(seq)
+    def find_record(self, seq: int) -> Record:
+        last = self.campaign.head["seq"]
+        if not 1 <= seq <= last:
+            raise NoSuchEntry(f"There is no entry {seq}: the log ends at {last}.")
+        return self.record(seq)

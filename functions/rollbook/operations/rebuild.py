@@ -1,22 +1,26 @@
 """Building a campaign's documents again from a backup of its log.
 
 A backup may have caught part of a later commit, and so may one of DynamoDB's own. So whatever the
-log implies (keys, links, pointers) is worked out afresh, by the code that first wrote it.
+log implies (keys, links, pointers) is worked out afresh, by the code that first wrote it. Then
+each saved document is looked at in turn, for what the log does not imply.
 """
 
-from rollbook.ledger.apply import apply
-from rollbook.ledger.keys import find_key
-from rollbook.ledger.recorded import RecordedRoll
-from rollbook.ledger.state import ADMIN, Kind, Record
+from typing import NamedTuple
+
+from rollbook.inputs.model import Json
+from rollbook.ledger.kinds.keys import find_key
+from rollbook.ledger.registry import COLLECTIONS, apply, understands
+from rollbook.ledger.state import ADMIN, Record
 from rollbook.operations.backup import in_chunks
 from rollbook.operations.deployment import documents_in
 from rollbook.proof.canonical import digest, sha256_hex
-from rollbook.proof.chain import Entry, Head, header_bytes
+from rollbook.proof.chain import Entry, header_bytes
 from rollbook.service import layout
 from rollbook.service.index import add_pointers
 from rollbook.service.log import walk
 from rollbook.service.state import StoredState, TornRead
-from rollbook.store.base import ABSENT, Change, Store
+from rollbook.service.transaction import Transaction, overlaid
+from rollbook.store.base import Change, Document, Store
 
 _NO_TOKEN = ""
 """The hash of none."""
@@ -26,24 +30,47 @@ class Damaged(Exception):
     """The backup does not hold this campaign whole."""
 
 
-def rebuild(backup: Store, campaign: str, into: Store, *, keep_tokens: bool) -> Head:
-    """As of the backup's head, which is returned. Its seeds are still those of the backup."""
+class Rebuilt(NamedTuple):
+    last_seq: int
+    unknown_entries: set[int]
+    unknown_documents: set[str]
+    """Their types. Both are a later version's, and were kept as the backup has them."""
+
+
+def rebuild(backup: Store, campaign: str, into: Store, *, keep_tokens: bool) -> Rebuilt:
+    """As of the backup's head. Its seeds are still those of the backup."""
     saved = StoredState(backup, campaign)
-    head = saved.campaign.head
+    rebuilt = Rebuilt(saved.campaign.head["seq"], _replay_log(saved, into), set())
+    documents = documents_in(backup, layout.partition(campaign))
+    for some in in_chunks(each for each in documents if layout.type_of(each.address) != "entry"):
+        transaction = Transaction(into)
+        transaction.load(*(each.address for each in some))
+        for document in some:
+            replayed = transaction.read(document.address)
+            restored = _restored(document, replayed, rebuilt)
+            if restored is not None and restored != replayed:
+                transaction.write(document.address, restored)
+        transaction.commit()
+    _set_tokens(saved, into, keep_tokens)
+    return rebuilt
+
+
+def _replay_log(saved: StoredState, into: Store) -> set[int]:
+    """Returns the entries that this version does not understand."""
+    head, unknown = saved.campaign.head, set()
     if not head["seq"]:
         raise Damaged("its head is missing")
     try:
         for record in walk(saved, range(1, head["seq"] + 1), page_size=500):
-            _replay(StoredState(into, campaign), record.entry)
+            _replay(StoredState(into, saved.id), record.entry)
+            if not understands(record.entry["kind"], record.body):
+                unknown.add(record.entry["seq"])
     except TornRead:
-        missing = StoredState(into, campaign).campaign.head["seq"] + 1
+        missing = StoredState(into, saved.id).campaign.head["seq"] + 1
         raise Damaged(f"entry {missing} is missing") from None
-    if StoredState(into, campaign).campaign.head != head:
+    if StoredState(into, saved.id).campaign.head != head:
         raise Damaged("its log does not end in its head")
-    _copy_seeds(saved, StoredState(into, campaign))
-    _set_tokens(saved, into, keep_tokens)
-    _copy_requests(saved, into)
-    return head
+    return unknown
 
 
 def _replay(state: StoredState, entry: Entry) -> None:
@@ -53,31 +80,34 @@ def _replay(state: StoredState, entry: Entry) -> None:
         sha256_hex(header_bytes(entry)),
     ):
         raise Damaged(f"entry {entry['seq']} has been altered")
-    record = Record(entry, {})
-    cites = RecordedRoll(record.body).request().citations() if entry["kind"] == Kind.ROLL else []
     author = ADMIN if entry["author"] == ADMIN.id else find_key(state, entry["author"])
     state.transaction.write(layout.entry(state.id, entry["seq"]), dict(entry))
-    apply(state, entry, cites)
-    add_pointers(state, author, [record])
+    apply(state, entry)
+    add_pointers(state, author, [Record(entry, {})])
     state.transaction.commit()
 
 
-def _copy_seeds(saved: StoredState, state: StoredState) -> None:
-    address = layout.head(state.id)
-    state.transaction.update(address, seeds=(saved.transaction.read(address) or {})["seeds"])
-    state.transaction.commit()
+def _restored(saved: Document, replayed: Json | None, rebuilt: Rebuilt) -> Json | None:
+    """What the document is to hold, given what the log made of it; `None` to leave it out."""
+    data, unknown = saved.data, rebuilt.unknown_entries
+    match layout.type_of(saved.address):
+        case name if name == "head" or name in COLLECTIONS:
+            return replayed and overlaid(data, replayed)
+        case "links":
+            links = {link: by for link, by in data.items() if by in unknown}
+            return links | (replayed or {}) if links else replayed
+        case "index":
+            return replayed or (data if unknown.intersection(data["seqs"]) else None)
+        case "request":
+            return data if data["seqs"][-1] <= rebuilt.last_seq else None
+        case name:
+            rebuilt.unknown_documents.add(name)
+            return data
 
 
 def _set_tokens(saved: StoredState, into: Store, keep: bool) -> None:
-    for address, version, data in documents_in(into, layout.partition(saved.id), layout.KEY_PREFIX):
+    for address, version, data in documents_in(into, *layout.key(saved.id, "")):
         before = saved.transaction.read(address)
         # They differ if the key was revoked while the backup was being taken.
         kept = before["token_hash"] if keep and before and before["key"] == data["key"] else None
         into.commit([Change(address, version, data | {"token_hash": kept or _NO_TOKEN})])
-
-
-def _copy_requests(saved: StoredState, into: Store) -> None:
-    last = saved.campaign.head["seq"]
-    requests = documents_in(saved.transaction.store, layout.partition(saved.id), "request#")
-    for some in in_chunks(each for each in requests if each.data["seqs"][-1] <= last):
-        into.commit([Change(each.address, ABSENT, each.data) for each in some])

@@ -18,7 +18,7 @@ from rollbook.operations.deployment import Deployment, admin_context, campaigns_
 from rollbook.operations.rebuild import Damaged, rebuild
 from rollbook.operations.replacement import adopt_master_secrets, usable
 from rollbook.operations.stored_secrets import CannotOperate, FileSecret
-from rollbook.refusals import Busy
+from rollbook.refusals import SecretMissing
 from rollbook.service import layout
 from rollbook.service.referee import rotate_seeds
 from rollbook.service.retry import with_retries
@@ -34,6 +34,8 @@ class Outcome(NamedTuple):
     restored_to: int | None = None
     """The last `seq` from the backup; `None` if the campaign was there already, or has a fault."""
     fault: str | None = None
+    from_later_version: bool = False
+    """Whether some of it was kept as the backup has it, since this version cannot check it."""
 
 
 def check_is_backup(folder: Path) -> None:
@@ -73,19 +75,18 @@ class _Restoring:
         if self._store.get([layout.head(campaign)]):
             return Outcome(campaign)
         try:
-            head = rebuild(self._backup, campaign, self._staging, keep_tokens=self._keep_tokens)
+            rebuilt = rebuild(self._backup, campaign, self._staging, keep_tokens=self._keep_tokens)
             self._rotate_seeds(campaign)
             self._move_in(campaign)
         except Damaged as fault:
             return Outcome(campaign, fault=str(fault))
-        return Outcome(campaign, head["seq"])
+        later = bool(rebuilt.unknown_entries or rebuilt.unknown_documents)
+        return Outcome(campaign, rebuilt.last_seq, from_later_version=later)
 
     def _rotate_seeds(self, campaign: str) -> None:
         try:
             rotate_seeds(admin_context(self._staging, self._master_secret, campaign))
-        except Busy as refusal:
-            if refusal.code != "secret_missing":
-                raise
+        except SecretMissing:
             raise Damaged("its seeds come from a master secret that the backup lacks") from None
 
     def _move_in(self, campaign: str) -> None:

@@ -1,7 +1,7 @@
 """What a game must provide for Rollbook to roll it, explain it and give its odds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from rollbook.inputs.fields import Choice
 from rollbook.inputs.model import Input, Json
 from rollbook.rules.dice import Tray
-from rollbook.rules.request import RollRequest
+from rollbook.rules.request import Citation, Link, RollRequest
 
 RequestT = TypeVar("RequestT", bound=RollRequest)
 HouseRulesT = TypeVar("HouseRulesT", bound=Input)
@@ -84,6 +84,8 @@ class Game(ABC, Generic[RequestT, HouseRulesT, ResultT]):
     result_shape: type[ResultT]
     odds_shape: ClassVar[type[Mapping[str, Any]]]
     """The TypedDict that `odds` returns."""
+    links: ClassVar[Sequence[Link]] = ()
+    """The ways in which its requests cite earlier rolls."""
 
     @abstractmethod
     def resolve(
@@ -101,6 +103,10 @@ class Game(ABC, Generic[RequestT, HouseRulesT, ResultT]):
 
     def cast(self, result: ResultT) -> Cast:
         return Cast()
+
+    def freed_by_voiding(self, result: ResultT) -> list[Citation]:
+        """What may be used again once this roll is void, if it or a roll that it cites used it."""
+        return []
 
 
 AnyGame = Game[Any, Any, Any]

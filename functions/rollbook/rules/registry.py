@@ -18,6 +18,7 @@ _OLDEST_FIRST: list[AnyGame] = [
 VERSIONS = {(game.system, game.version): game for game in _OLDEST_FIRST}
 GAMES = {game.system: game for game in _OLDEST_FIRST}
 """The version of each system that new rolls are resolved under."""
+LINKS = {link.name: link for game in _OLDEST_FIRST for link in game.links}
 
 _BY_SPELLING = {spelling(system): game for system, game in GAMES.items()}
 

@@ -1,11 +1,12 @@
 """What a roll request holds in every game."""
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, Field, StrictStr
 
 from rollbook.inputs.fields import Choice, Name, Whole
 from rollbook.inputs.model import KEYED_BY_CHOICE, Input, Json
+from rollbook.refusals import Conflict
 
 MAX_TAGS = 10
 MAX_METADATA_BYTES = 2048
@@ -17,13 +18,26 @@ class Visibility(Choice):
     BLIND = "blind"
 
 
+class Link(NamedTuple):
+    """One way to use an entry up. The entry then shows, under `name`, the `seq` of its user."""
+
+    name: str
+    """A past participle and `_by`, as `cited_by`."""
+    meaning: str
+    """Whose `seq` it is, for the manual."""
+    already: type[Conflict]
+    """How a second use is refused."""
+    can_be_freed: bool = False
+    """Whether a void can make the entry usable again: see `Game.freed_by_voiding`."""
+
+
 class Citation(NamedTuple):
-    """An earlier roll that a request uses up."""
+    """An earlier entry that a request uses up."""
 
     seq: int
     pointer: str
-    link: Literal["cited_by", "countered_by"]
-    """How the earlier roll is marked once it is used."""
+    link: str
+    """The name of a `Link`."""
 
 
 def _without_repeats(tags: list[str]) -> list[str]:
@@ -60,6 +74,7 @@ class RollRequest(Input):
     )
 
     def citations(self) -> list[Citation]:
+        """The earlier rolls that it uses, each by one of its game's `links`."""
         return []
 
     def referee_fields(self) -> list[str]:

@@ -3,8 +3,8 @@
 import json
 import shlex
 
-from rollbook.ledger.keys import NewKey
-from rollbook.ledger.settings import NewCampaign
+from rollbook.ledger.kinds.campaign import NewCampaign
+from rollbook.ledger.kinds.keys import NewKey
 from rollbook.ledger.state import Role
 from rollbook.refusals import Conflict, Unauthenticated
 from rollbook.server.data_dir import DataDir, read_secret_file
@@ -42,7 +42,7 @@ def demo_token(service: Service, data: DataDir) -> str:
 
 def _new_token(admin: Context) -> str:
     try:
-        key = open_campaign(admin, NewCampaign(id=CAMPAIGN, name="Demo campaign"))["key"]
+        key = open_campaign(admin, NewCampaign(id=CAMPAIGN, name="Demo campaign")).answer["key"]
     except Conflict:
         key = issue_key(admin, NewKey(name="GM", role=Role.GM)).answer
     return str(key["token"])

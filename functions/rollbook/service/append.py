@@ -4,11 +4,14 @@ from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from rollbook.inputs.model import Json
-from rollbook.ledger.access import Caller, check_may_write
-from rollbook.ledger.state import ADMIN, Key, Kind, Record
+from rollbook.ledger.access import Caller
+from rollbook.ledger.kind import AnyKind
+from rollbook.ledger.kinds.campaign import CAMPAIGN_OPENED
+from rollbook.ledger.settings import check_enforceable
+from rollbook.ledger.state import ADMIN, Key, Record
 from rollbook.proof.canonical import digest
 from rollbook.proof.stream import Nonce
-from rollbook.refusals import Invalid, Refusal, Unauthenticated
+from rollbook.refusals import IdempotencyKeyReused, Refusal, Unauthenticated
 from rollbook.service import layout
 from rollbook.service.auth import Credentials, authenticate, credentials_of, load_state
 from rollbook.service.context import Context
@@ -44,7 +47,7 @@ class Answered(NamedTuple, Generic[T]):
 
 def append(
     context: Context,
-    kind: Kind,
+    kind: AnyKind,
     request: object,
     write: Callable[[Writer], None],
     answer: Callable[[Appended], T],
@@ -53,20 +56,21 @@ def append(
 
     `kind` is that of the first. With `request` it tells a retry from a key used for something else.
     """
-    appending = _Append(context, kind, digest([kind, request]), write)
+    appending = _Append(context, kind, digest([kind.name, request]), write)
 
     def attempt() -> Answered[T]:
         done = appending.attempt()
-        return Answered(answer(done), done.replayed)
+        answered = Answered(answer(done), done.replayed)
+        if done.records:
+            context.counts["Replays" if done.replayed else "Writes"] += 1
+        return answered
 
-    result = with_retries(context, attempt)
-    context.counts["Replays" if result.replayed else "Writes"] += 1
-    return result
+    return with_retries(context, attempt)
 
 
 class _Append:
     def __init__(
-        self, context: Context, kind: Kind, fingerprint: str, write: Callable[[Writer], None]
+        self, context: Context, kind: AnyKind, fingerprint: str, write: Callable[[Writer], None]
     ) -> None:
         self._context = context
         self._kind = kind
@@ -100,10 +104,11 @@ class _Append:
         check_deadline()  # Signing may take a round trip of its own, for the master secret.
         last = state.campaign.head["seq"]
         try:
-            writer = Writer(
-                self._context.service, state, self._caller(credentials, state), self._nonce
-            )
-            check_may_write(writer.caller.key, self._kind)
+            caller = self._caller(credentials, state)
+            self._context.allowed.check(caller.key)
+            self._kind.writers.check(caller.key)  # Before a draft's refusal can tell anything.
+            check_enforceable(state.campaign.settings, caller.key)
+            writer = Writer(self._context.service, state, caller, self._nonce)
             self._write(writer)
         except Refusal as refusal:
             self._make_sure_of(refusal, address, last)
@@ -113,7 +118,7 @@ class _Append:
         return Appended(state, writer.caller.key, writer.appended)
 
     def _caller(self, credentials: Credentials, state: StoredState) -> Caller:
-        if self._kind is Kind.CAMPAIGN_OPENED and credentials == Credentials(ADMIN.id, None):
+        if self._kind is CAMPAIGN_OPENED and credentials == Credentials(ADMIN.id, None):
             return Caller(ADMIN)
         return authenticate(self._context, credentials, state)
 
@@ -136,7 +141,7 @@ class _Append:
         key = (ours and state.key(credentials.key_id)) or self._caller(credentials, state).key
         if earlier["fingerprint"] != self._fingerprint:
             detail = "differs from the one that first used this Idempotency-Key"
-            raise Invalid.at("", detail, code="idempotency_key_reused")
+            raise IdempotencyKeyReused.at("", detail)
         if state.campaign.head["seq"] < earlier["seqs"][-1]:
             raise TornRead("the head is behind its entries")
         return Appended(state, key, state.records(earlier["seqs"]), replayed=not ours)

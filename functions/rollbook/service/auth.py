@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rollbook.inputs.fields import is_id
 from rollbook.ledger.access import Caller
 from rollbook.ledger.state import ADMIN
-from rollbook.refusals import Forbidden, NotFound, Unauthenticated
+from rollbook.refusals import Forbidden, NoSuchCampaign, TokenRevoked, Unauthenticated
 from rollbook.service import layout
 from rollbook.service.context import Context
 from rollbook.service.retry import with_retries
@@ -62,25 +62,25 @@ def authenticate(context: Context, credentials: Credentials, state: StoredState)
     if not (key and stored and compare_digest(stored["token_hash"], credentials.token_hash)):
         raise _bad_token()
     if key.revoked_at:
-        raise Unauthenticated("This token's key has been revoked.", code="key_revoked")
+        raise TokenRevoked("This token's key has been revoked.")
     if context.acting_as is not None:
         raise Forbidden("Only the admin token may send Rollbook-As.")
     return Caller(key)
 
 
 def load_as_caller(context: Context) -> tuple[StoredState, Caller]:
-    credentials = credentials_of(context)
-    state = load_state(context, credentials)
-    return state, authenticate(context, credentials, state)
+    """How every read begins."""
+    state, caller = _identify(context)
+    context.allowed.check(caller.key)
+    return state, caller
 
 
 def check_is_admin(context: Context) -> None:
     """For the routes that belong to no campaign."""
     owner = owner_of(context.token or "")
     if owner or not context.token:
-        load_as_caller(
-            replace(context, campaign=owner.campaign if owner else "")
-        )  # Tells a 401 from a 403.
+        # A key's token is a 403 here, but only if it is good in its own campaign.
+        _identify(replace(context, campaign=owner.campaign if owner else ""))
     else:
         _check_admin_token(context)
     if owner or context.acting_as not in (None, ADMIN.id):
@@ -89,9 +89,14 @@ def check_is_admin(context: Context) -> None:
 
 def check_token(context: Context) -> None:
     """Refuse the request if its token would be refused, whatever else it asks."""
-    with_retries(
-        context, lambda: load_as_caller(context) if context.campaign else check_is_admin(context)
-    )
+    check = _identify if context.campaign else check_is_admin
+    with_retries(context, lambda: check(context))
+
+
+def _identify(context: Context) -> tuple[StoredState, Caller]:
+    credentials = credentials_of(context)
+    state = load_state(context, credentials)
+    return state, authenticate(context, credentials, state)
 
 
 def _check_admin_token(context: Context) -> None:
@@ -107,5 +112,5 @@ def _bad_acting_as() -> Unauthenticated:
     return Unauthenticated("Rollbook-As names no live key of this campaign.")
 
 
-def _no_campaign() -> NotFound:
-    return NotFound("There is no campaign with that id.", code="no_such_campaign")
+def _no_campaign() -> NoSuchCampaign:
+    return NoSuchCampaign("There is no campaign with that id.")

@@ -4,24 +4,19 @@ from dataclasses import replace
 
 from typing_extensions import TypedDict
 
-from rollbook.ledger.keys import NewKey
-from rollbook.ledger.settings import (
-    NewCampaign,
-    SettingsChange,
-    changed,
-    draft_opening,
-    draft_settings,
-)
-from rollbook.ledger.state import Campaign, Commitments, Key, Kind, Role, Settings
+from rollbook.ledger.kinds.campaign import CAMPAIGN_OPENED, SETTINGS_CHANGED, NewCampaign
+from rollbook.ledger.kinds.keys import NewKey
+from rollbook.ledger.settings import SettingsChange, changed
+from rollbook.ledger.state import Campaign, Commitments, Key, Role, Settings
 from rollbook.proof.chain import Head
 from rollbook.service import layout
-from rollbook.service.append import Appended, append
+from rollbook.service.append import Answered, Appended, append
 from rollbook.service.auth import check_is_admin, load_as_caller
 from rollbook.service.context import Context
-from rollbook.service.keys import Issue, IssuedKey, KeyView, key_view
+from rollbook.service.keys import IssuedKey, KeyIssue, KeyView, key_view
 from rollbook.service.paging import Page, Paging, page_by_id
 from rollbook.service.retry import with_retries
-from rollbook.service.state import TornRead
+from rollbook.service.state import TornRead, campaign_in
 from rollbook.service.writer import Writer
 
 
@@ -41,13 +36,13 @@ class Opened(TypedDict):
     key: IssuedKey
 
 
-def open_campaign(context: Context, new: NewCampaign) -> Opened:
+def open_campaign(context: Context, new: NewCampaign) -> Answered[Opened]:
     with_retries(context, lambda: check_is_admin(context))
     campaign_id = new.id or context.service.random_bytes(8).hex()
-    first_key = Issue(context, NewKey(name="GM", role=Role.GM))
+    first_key = KeyIssue(context, NewKey(name="GM", role=Role.GM))
 
     def write(writer: Writer) -> None:
-        writer.add(draft_opening(writer.state, new, writer.replace_seeds()))
+        writer.add(CAMPAIGN_OPENED.draft(writer.state, new, writer.replace_seeds()))
         first_key.write(writer)
         writer.state.transaction.write(layout.listing(campaign_id), {})
 
@@ -55,7 +50,7 @@ def open_campaign(context: Context, new: NewCampaign) -> Opened:
         return {"campaign": _view(done.state.campaign, done.key), "key": first_key.answer(done)}
 
     opening = replace(context, campaign=campaign_id, idempotency_key=None)
-    return append(opening, Kind.CAMPAIGN_OPENED, None, write, answer).answer
+    return append(opening, CAMPAIGN_OPENED, None, write, answer)
 
 
 def list_campaigns(context: Context, paging: Paging) -> Page[CampaignSummary]:
@@ -67,7 +62,7 @@ def list_campaigns(context: Context, paging: Paging) -> Page[CampaignSummary]:
         found = store.get(heads)
         if len(found) < len(heads):
             raise TornRead("a listed campaign is not there yet")
-        campaigns = (Campaign(**found[head].data["campaign"]) for head in heads)
+        campaigns = (campaign_in(found[head].data) for head in heads)
         return {"items": list(map(_summary, campaigns)), "next": page["next"]}
 
     return with_retries(context, attempt)
@@ -82,18 +77,17 @@ def change_settings(context: Context, change: SettingsChange) -> CampaignView:
     """A change that changes nothing is not recorded, so a retry is safe."""
 
     def write(writer: Writer) -> None:
-        draft = draft_settings(writer.state, change)
+        draft = SETTINGS_CHANGED.draft(writer.state, change)
         if draft.body != _settings(writer.state.campaign):
             writer.add(draft)
 
     def answer(done: Appended) -> CampaignView:
         return _view(done.state.campaign, done.key)
 
-    return append(context, Kind.SETTINGS_CHANGED, None, write, answer).answer
+    return append(context, SETTINGS_CHANGED, None, write, answer).answer
 
 
 def _settings(campaign: Campaign) -> Settings:
-    """With the defaults of any game or house rule that is newer than the campaign."""
     return changed(campaign.settings, SettingsChange())
 
 

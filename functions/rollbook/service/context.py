@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from rollbook.ledger.access import ANY_KEY, Who
 from rollbook.service.vault import Vault
 from rollbook.store.base import Store
 
@@ -57,6 +58,8 @@ class Context:
     campaign: str = ""
     acting_as: str | None = None
     idempotency_key: str | None = None
+    allowed: Who = ANY_KEY
+    """Whom its route is for."""
     counts: Counter[str] = field(default_factory=Counter)
     """What happened on the way, by metric name."""
     deadline: float = 0

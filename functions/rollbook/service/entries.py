@@ -3,7 +3,6 @@
 from pydantic import Field
 
 from rollbook.inputs.fields import Count
-from rollbook.ledger.state import find_record
 from rollbook.service.auth import load_as_caller
 from rollbook.service.context import Context
 from rollbook.service.log import fill_page, walk
@@ -36,6 +35,6 @@ def list_entries(context: Context, query: LogQuery) -> Page[EntryView]:
 def get_entry(context: Context, seq: int) -> EntryView:
     def attempt() -> EntryView:
         state, caller = load_as_caller(context)
-        return show(state, caller.key, [find_record(state, seq)])[0]
+        return show(state, caller.key, [state.find_record(seq)])[0]
 
     return with_retries(context, attempt)

@@ -14,8 +14,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from rollbook.ledger.access import reads_everything
+from rollbook.ledger.kinds.corrections import ENTRY_UNSEALED
+from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.ledger.recorded import RecordedRoll
-from rollbook.ledger.state import Key, Kind, Record
+from rollbook.ledger.state import Key, Record
 from rollbook.service import layout
 from rollbook.service.state import StoredState
 
@@ -25,11 +27,11 @@ MAX_APPEND = 25
 
 def add_pointers(state: StoredState, author: Key, appended: list[Record]) -> None:
     for record in appended:
-        if record.entry["kind"] == Kind.ROLL:
+        if record.entry["kind"] == ROLL.name:
             _point_at(state, record, sealed=record.entry["sealed"])
-        elif record.entry["kind"] == Kind.ENTRY_UNSEALED:
+        elif record.entry["kind"] == ENTRY_UNSEALED.name:
             unsealed = state.record(record.body["seq"])
-            if unsealed.entry["kind"] == Kind.ROLL:
+            if unsealed.entry["kind"] == ROLL.name:
                 _point_at(state, unsealed, sealed=False)
 
     own = [each.entry["seq"] for each in appended if each.body.get("reader") == author.id]
@@ -57,7 +59,7 @@ def candidates(
 
 def _point_at(state: StoredState, roll: Record, *, sealed: bool) -> None:
     seq = roll.entry["seq"]
-    for name in sorted(RecordedRoll(roll.body).found_under()):
+    for name in sorted(RecordedRoll.of(roll).found_under()):
         index = layout.actor_index(name, sealed=sealed)
         state.transaction.write(layout.pointer(state.id, index, seq), {"seqs": [seq]})
 

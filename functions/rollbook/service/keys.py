@@ -2,23 +2,15 @@
 
 from typing_extensions import TypedDict
 
-from rollbook.ledger.access import reads_everything
-from rollbook.ledger.keys import (
-    NewKey,
-    draft_issue,
-    draft_revocation,
-    draft_token_replacement,
-    find_key,
-)
-from rollbook.ledger.state import Key, Kind, Role
-from rollbook.refusals import Forbidden
+from rollbook.ledger.kinds.keys import KEY_ISSUED, KEY_REVOKED, TOKEN_REPLACED, NewKey, find_key
+from rollbook.ledger.state import KEYS, Key, Role
 from rollbook.service import layout
 from rollbook.service.append import Answered, Appended, append
 from rollbook.service.auth import load_as_caller
 from rollbook.service.context import Context
 from rollbook.service.paging import Page, Paging, page_by_id
 from rollbook.service.retry import with_retries
-from rollbook.service.state import TornRead
+from rollbook.service.state import TornRead, item_in
 from rollbook.service.tokens import SECRET_BYTES, make_token
 from rollbook.service.writer import Writer
 
@@ -40,13 +32,13 @@ def key_view(key: Key) -> KeyView:
     return KeyView(
         id=key.id,
         name=key.name,
-        role=Role(key.role),
+        role=key.role,
         issued_at=key.issued_at,
         revoked_at=key.revoked_at,
     )
 
 
-class Issue:
+class KeyIssue:
     """A key to be issued. Its id and secret are fixed before the first attempt, like a nonce."""
 
     def __init__(self, context: Context, new: NewKey) -> None:
@@ -55,7 +47,7 @@ class Issue:
         self._secret = context.service.random_bytes(SECRET_BYTES)
 
     def write(self, writer: Writer) -> None:
-        writer.add(draft_issue(writer.state, self._id, self._new))
+        writer.add(KEY_ISSUED.draft(writer.state, self._id, self._new))
         writer.set_token(self._id, self._secret)
 
     def answer(self, done: Appended) -> IssuedKey:
@@ -71,18 +63,18 @@ def _issued(done: Appended, secret: bytes) -> IssuedKey:
 
 
 def issue_key(context: Context, new: NewKey) -> Answered[IssuedKey]:
-    issue = Issue(context, new)
-    return append(context, Kind.KEY_ISSUED, new.normalised(), issue.write, issue.answer)
+    issue = KeyIssue(context, new)
+    return append(context, KEY_ISSUED, new.normalised(), issue.write, issue.answer)
 
 
 def replace_token(context: Context, key_id: str) -> Answered[IssuedKey]:
     secret = context.service.random_bytes(SECRET_BYTES)
 
     def write(writer: Writer) -> None:
-        writer.add(draft_token_replacement(writer.state, key_id))
+        writer.add(TOKEN_REPLACED.draft(writer.state, key_id))
         writer.set_token(key_id, secret)
 
-    return append(context, Kind.TOKEN_REPLACED, key_id, write, lambda done: _issued(done, secret))
+    return append(context, TOKEN_REPLACED, key_id, write, lambda done: _issued(done, secret))
 
 
 def revoke_key(context: Context, key_id: str) -> KeyView:
@@ -90,7 +82,7 @@ def revoke_key(context: Context, key_id: str) -> KeyView:
 
     def write(writer: Writer) -> None:
         if not find_key(writer.state, key_id).revoked_at:
-            writer.add(draft_revocation(writer.state, key_id))
+            writer.add(KEY_REVOKED.draft(writer.state, key_id))
 
     def answer(done: Appended) -> KeyView:
         key = find_key(done.state, key_id)
@@ -98,17 +90,14 @@ def revoke_key(context: Context, key_id: str) -> KeyView:
             raise TornRead("the revocation is not there yet")
         return key_view(key)
 
-    return append(context, Kind.KEY_REVOKED, key_id, write, answer).answer
+    return append(context, KEY_REVOKED, key_id, write, answer).answer
 
 
 def list_keys(context: Context, paging: Paging) -> Page[KeyView]:
     def attempt() -> Page[KeyView]:
-        state, caller = load_as_caller(context)
-        if not reads_everything(caller.key):
-            raise Forbidden("Only a gm or an auditor may list the keys.")
-        partition = layout.partition(state.id)
-        page = page_by_id(context.service.store, partition, layout.KEY_PREFIX, "keys", paging)
-        keys = [key_view(Key(**document.data["key"])) for document in page["items"]]
+        state, _ = load_as_caller(context)
+        page = page_by_id(context.service.store, *layout.key(state.id, ""), "keys", paging)
+        keys = [key_view(item_in(document.data, KEYS)) for document in page["items"]]
         return {"items": keys, "next": page["next"]}
 
     return with_retries(context, attempt)

@@ -1,7 +1,8 @@
 """Where each document lives. A campaign is one partition, whose sort keys are:
 
     head                          its state, and the recipes of its seeds
-    key#<id>                      a key, its token's hash and its recent rolls
+    <collection>#<id>             an item of one of the ledger's collections, under its name
+    key#<id>                      such an item, and beside it the token's hash and recent rolls
     entry#<seq>                   an entry, never rewritten
     entry#<seq>#links             the later entries that point at it
     request#<author>#<digest>     what a nonce was used for, and the entries that it made
@@ -10,13 +11,15 @@
 This is a stored format: later versions must go on reading it.
 """
 
+from typing import Any
+
+from rollbook.ledger.state import KEYS, Collection
 from rollbook.proof.canonical import sha256_hex
 from rollbook.proof.stream import Nonce
 from rollbook.store.base import Address
 
 DIRECTORY = "campaigns"
 """The partition that lists the campaigns, by id."""
-KEY_PREFIX = "key#"
 
 
 def partition(campaign: str) -> str:
@@ -31,8 +34,12 @@ def head(campaign: str) -> Address:
     return Address(partition(campaign), "head")
 
 
+def item(campaign: str, collection: Collection[Any], item_id: str) -> Address:
+    return Address(partition(campaign), f"{collection.name}#{item_id}")
+
+
 def key(campaign: str, key_id: str) -> Address:
-    return Address(partition(campaign), KEY_PREFIX + key_id)
+    return item(campaign, KEYS, key_id)
 
 
 def entry(campaign: str, seq: int) -> Address:
@@ -58,6 +65,12 @@ def actor_index(folded_name: str, *, sealed: bool) -> str:
 
 def own_index(key_id: str) -> str:
     return f"own#{key_id}"
+
+
+def type_of(address: Address) -> str:
+    """The first word of the sort key, but `links` for an entry's links."""
+    first, *rest = address.sort.split("#")
+    return "links" if first == "entry" and rest[1:] == ["links"] else first
 
 
 def seq_of(address: Address) -> int:

@@ -1,9 +1,8 @@
 """What a GM does to the log itself: voiding, unsealing and rotating seeds."""
 
 from rollbook.ledger.access import is_open
-from rollbook.ledger.corrections import Unsealing, Voiding, draft_unseal, draft_void
-from rollbook.ledger.seeds import draft_hidden_reveal, draft_public_reveal
-from rollbook.ledger.state import Kind
+from rollbook.ledger.kinds.corrections import ENTRY_UNSEALED, ROLL_VOIDED, Unsealing, Voiding
+from rollbook.ledger.kinds.seeds import SEED_REVEALED
 from rollbook.service.append import Answered, Appended, append
 from rollbook.service.context import Context
 from rollbook.service.view import EntryView
@@ -12,15 +11,15 @@ from rollbook.service.writer import Writer
 
 def void(context: Context, seq: int, voiding: Voiding) -> Answered[EntryView]:
     def write(writer: Writer) -> None:
-        writer.add(draft_void(writer.state, seq, voiding))
+        writer.add(ROLL_VOIDED.draft(writer.state, seq, voiding))
 
-    return append(context, Kind.ROLL_VOIDED, [seq, voiding.normalised()], write, Appended.entry)
+    return append(context, ROLL_VOIDED, [seq, voiding.normalised()], write, Appended.entry)
 
 
 def unseal(context: Context, seq: int, unsealing: Unsealing) -> Answered[EntryView]:
     def write(writer: Writer) -> None:
         state = writer.state
-        writer.add(draft_unseal(state, seq, unsealing))
+        writer.add(ENTRY_UNSEALED.draft(state, seq, unsealing))
         # A void is as hidden as its roll. Left sealed, it would let the roll pass for standing.
         voided_by = state.record(seq).links.get("voided_by")
         # One beyond the head came after the head was read, so this attempt will not commit.
@@ -29,17 +28,15 @@ def unseal(context: Context, seq: int, unsealing: Unsealing) -> Answered[EntryVi
             and voided_by < state.campaign.head["seq"]
             and not is_open(state.record(voided_by))
         ):
-            writer.add(draft_unseal(state, voided_by, unsealing))
+            writer.add(ENTRY_UNSEALED.draft(state, voided_by, unsealing))
 
-    return append(
-        context, Kind.ENTRY_UNSEALED, [seq, unsealing.normalised()], write, Appended.entry
-    )
+    return append(context, ENTRY_UNSEALED, [seq, unsealing.normalised()], write, Appended.entry)
 
 
 def rotate_seeds(context: Context) -> Answered[list[EntryView]]:
     def write(writer: Writer) -> None:
         public, hidden = writer.seed("public"), writer.seed("hidden")
-        writer.add(draft_public_reveal(public, writer.replace_seeds()))
-        writer.add(draft_hidden_reveal(hidden))
+        writer.add(SEED_REVEALED.draft(public, writer.replace_seeds()))
+        writer.add(SEED_REVEALED.draft_hidden(hidden))
 
-    return append(context, Kind.SEED_REVEALED, None, write, Appended.entries)
+    return append(context, SEED_REVEALED, None, write, Appended.entries)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from rollbook.refusals import Busy
+from rollbook.refusals import Busy, Contended
 from rollbook.service.context import Context
 from rollbook.store.base import Unavailable, WriteConflict
 from rollbook.store.deadline import OutOfTime, deadline
@@ -42,5 +42,5 @@ def with_retries(context: Context, attempt: Callable[[], T]) -> T:
 def _give_up(failure: Exception) -> Busy:
     advice = "Send the request again, with the same Idempotency-Key if it had one."
     if isinstance(failure, WriteConflict):
-        return Busy(f"Too many are writing to this campaign at once. {advice}", code="contended")
+        return Contended(f"Too many are writing to this campaign at once. {advice}")
     return Busy(f"The service cannot reach its storage. {advice}", retry_after=2)

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from rollbook.inputs.model import MAX_MISTAKES, Input
-from rollbook.ledger.rolls import as_cited, citable_records, draft_roll, house_rules_for
-from rollbook.ledger.state import Kind, SeedName
+from rollbook.ledger.citations import read_cited
+from rollbook.ledger.kinds.rolls import ROLL, as_cited
+from rollbook.ledger.settings import house_rules_for
+from rollbook.ledger.state import SeedName
 from rollbook.proof.stream import DiceStream
 from rollbook.refusals import Invalid, Mistake, pointer_to
 from rollbook.rules.dice import Draw
@@ -54,7 +56,7 @@ def roll(context: Context, request: RollRequest) -> Answered[EntryView]:
         count_rolls(writer, 1)
         _add_roll(writer, request, position=0)
 
-    return append(context, Kind.ROLL, request.normalised(), write, Appended.entry)
+    return append(context, ROLL, request.normalised(), write, Appended.entry)
 
 
 def roll_batch(context: Context, requests: list[RollRequest]) -> Answered[list[EntryView]]:
@@ -67,7 +69,7 @@ def roll_batch(context: Context, requests: list[RollRequest]) -> Answered[list[E
                 raise refusal.within(pointer_to("rolls", position)) from None
 
     batch = [request.normalised() for request in requests]
-    return append(context, Kind.ROLL, batch, write, Appended.entries)
+    return append(context, ROLL, batch, write, Appended.entries)
 
 
 def odds(context: Context, request: RollRequest) -> Mapping[str, Any]:
@@ -75,8 +77,11 @@ def odds(context: Context, request: RollRequest) -> Mapping[str, Any]:
         state, caller = load_as_caller(context)
         game = GAMES[request.system]
         _load_cited(state, request)
-        cited = as_cited(citable_records(state, caller.key, request))
-        return {"system": game.system, **game.odds(request, house_rules_for(state, game), cited)}
+        cited = as_cited(read_cited(state, caller.key, request.citations()))
+        return {
+            "system": game.system,
+            **game.odds(request, house_rules_for(state.campaign.settings, game), cited),
+        }
 
     return with_retries(context, attempt)
 
@@ -88,8 +93,7 @@ def _add_roll(writer: Writer, request: RollRequest, position: int) -> None:
         return DiceStream(writer.seed(seed), state.id, key.id, nonce, position).draw
 
     _load_cited(state, request)
-    draft = draft_roll(state, key, GAMES[request.system], request, nonce, position, draw_under)
-    writer.add(draft, request.citations())
+    writer.add(ROLL.draft(state, key, GAMES[request.system], request, nonce, position, draw_under))
 
 
 def _load_cited(state: StoredState, request: RollRequest) -> None:

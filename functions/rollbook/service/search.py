@@ -10,8 +10,9 @@ from pydantic import AfterValidator, Field
 from rollbook.inputs.fields import Choice, Name, fold, spelling
 from rollbook.inputs.model import Input
 from rollbook.ledger.access import may_read
+from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.ledger.recorded import RecordedRoll
-from rollbook.ledger.state import Key, Kind, Record
+from rollbook.ledger.state import Key, Record
 from rollbook.rules.registry import VERSIONS
 from rollbook.service import index
 from rollbook.service.auth import load_as_caller
@@ -59,11 +60,11 @@ class Scope(Input):
     def matches(self, key: Key, record: Record) -> bool:
         """Time aside. What `key` may not read matches no filter on a body, whatever it holds."""
         entry = record.entry
-        if entry["kind"] != Kind.ROLL or self.author not in (None, entry["author"]):
+        if entry["kind"] != ROLL.name or self.author not in (None, entry["author"]):
             return False
         if not self._looks_at_body():
             return True
-        return may_read(key, record) and self._matches_body(RecordedRoll(record.body))
+        return may_read(key, record) and self._matches_body(RecordedRoll.of(record))
 
     def _looks_at_body(self) -> bool:
         return bool(self.actor)

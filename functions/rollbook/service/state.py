@@ -3,7 +3,8 @@
 from typing import cast
 
 from rollbook.inputs.fields import is_id
-from rollbook.ledger.state import ADMIN, Campaign, Key, Links, Record
+from rollbook.inputs.model import Json
+from rollbook.ledger.state import Campaign, Collection, ItemT, Links, Record, State
 from rollbook.proof.chain import Entry
 from rollbook.service import layout
 from rollbook.service.transaction import Transaction
@@ -14,7 +15,9 @@ class TornRead(Unavailable):
     """Part of a commit was seen and part was not. Reading again will settle it."""
 
 
-class StoredState:
+class StoredState(State):
+    """Fields that a later version stored are left out of what is read, and kept by what is put."""
+
     def __init__(self, store: Store, campaign_id: str) -> None:
         self.id = campaign_id
         self.transaction = Transaction(store)
@@ -22,20 +25,20 @@ class StoredState:
     @property
     def campaign(self) -> Campaign:
         stored = self.transaction.read(layout.head(self.id))
-        return Campaign(**stored["campaign"]) if stored else Campaign.unopened(self.id)
+        return campaign_in(stored) if stored else Campaign.unopened(self.id)
 
     @campaign.setter
     def campaign(self, campaign: Campaign) -> None:
         self.transaction.update(layout.head(self.id), campaign=campaign._asdict())
 
-    def key(self, key_id: str) -> Key | None:
-        if key_id == ADMIN.id:
-            return ADMIN
-        stored = self.transaction.read(layout.key(self.id, key_id)) if is_id(key_id) else None
-        return Key(**stored["key"]) if stored else None
+    def get(self, collection: Collection[ItemT], item_id: str) -> ItemT | None:
+        address = layout.item(self.id, collection, item_id)
+        stored = self.transaction.read(address) if is_id(item_id) else None
+        return item_in(stored, collection) if stored else None
 
-    def put_key(self, key: Key) -> None:
-        self.transaction.update(layout.key(self.id, key.id), key=key._asdict())
+    def put(self, collection: Collection[ItemT], item: ItemT) -> None:
+        address = layout.item(self.id, collection, item.id)
+        self.transaction.update(address, **{collection.name: item._asdict()})
 
     def record(self, seq: int) -> Record:
         self.load_records([seq])
@@ -60,3 +63,16 @@ class StoredState:
     def uncached(self) -> "StoredState":
         """For reading many entries, which this one would otherwise keep in memory."""
         return StoredState(self.transaction.store, self.id)
+
+
+def campaign_in(head: Json) -> Campaign:
+    return _from_known_fields(Campaign, head["campaign"])
+
+
+def item_in(document: Json, collection: Collection[ItemT]) -> ItemT:
+    return _from_known_fields(collection.item_type, document[collection.name])
+
+
+def _from_known_fields(item_type: type[ItemT], stored: Json) -> ItemT:
+    known = item_type.__annotations__
+    return item_type(**{name: value for name, value in stored.items() if name in known})

@@ -54,7 +54,7 @@ def stats(context: Context, query: StatsQuery) -> Stats:
         tally, counted = Tally(), []
         # Unsealed rolls stay out too: a GM chooses which to show, and that would bias the count.
         for record in (each for each in search if not each.entry["sealed"]):
-            _count(tally, RecordedRoll(record.body), actor)
+            _count(tally, RecordedRoll.of(record), actor)
             counted.append(record.entry["seq"])
             if tally.dice >= MAX_DICE or tally.sizes >= MAX_SIZES:
                 break

@@ -33,7 +33,8 @@ class Transaction:
         self._written[address] = data
 
     def update(self, address: Address, **fields: object) -> None:
-        self.write(address, {**(self.read(address) or {}), **fields})
+        """What `fields` do not name is kept, also within each that is an object."""
+        self.write(address, overlaid(self.read(address) or {}, fields))
 
     def commit(self) -> None:
         versions = {address: found.version for address, found in self._read.items() if found}
@@ -43,3 +44,10 @@ class Transaction:
                 for address in self._read | self._written
             ]
         )
+
+
+def overlaid(document: Json, fields: Json) -> Json:
+    return document | {
+        name: document.get(name, {}) | value if isinstance(value, dict) else value
+        for name, value in fields.items()
+    }

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from rollbook.proof.keyring import Keyring, SeedRecipe
 from rollbook.proof.signing import Jwks
-from rollbook.refusals import Busy
+from rollbook.refusals import SecretMissing
 from rollbook.service.tokens import token_hash
 
 T = TypeVar("T")
@@ -65,5 +65,5 @@ class Vault:
             keyring = self._keyring.get(max_age=0)
         if not keyring.can_make(recipe):
             detail = f"This campaign's seeds need the master secret of the key {recipe['kid']}."
-            raise Busy(detail, code="secret_missing", retry_after=KEEP_SECONDS)
+            raise SecretMissing(detail, retry_after=KEEP_SECONDS)
         return keyring.seed(campaign, name, recipe)

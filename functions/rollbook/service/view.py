@@ -4,20 +4,18 @@ from typing import cast
 
 from rollbook.inputs.model import Json
 from rollbook.ledger.access import may_read, reads_everything
-from rollbook.ledger.explanation import EntryExplanation, explain_entry
-from rollbook.ledger.state import LINKS, Key, Record
+from rollbook.ledger.kind import EntryExplanation
+from rollbook.ledger.registry import LINKS, explain
+from rollbook.ledger.state import Key, Record
 from rollbook.proof.chain import Entry
 from rollbook.service.state import StoredState
 
 
+# It also has a field for each of the ledger's `LINKS`.
 class EntryView(Entry):
     """An entry, with what is worked out on reading and is not signed."""
 
     explanation: EntryExplanation | None
-    voided_by: int | None
-    unsealed_by: int | None
-    countered_by: int | None
-    cited_by: int | None
 
 
 def show(state: StoredState, key: Key, records: list[Record]) -> list[EntryView]:
@@ -35,8 +33,8 @@ def _view(record: Record, readable: bool, readable_links: set[int]) -> EntryView
     view: Json = {
         **entry,
         "body": record.body if readable else None,
-        "explanation": explain_entry(entry["kind"], record.body) if readable else None,
-        **dict.fromkeys(map(str, LINKS)),
+        "explanation": explain(entry["kind"], record.body) if readable else None,
+        **dict.fromkeys(LINKS),
         **{link: seq for link, seq in record.links.items() if seq in readable_links},
     }
     return cast("EntryView", view)

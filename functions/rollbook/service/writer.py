@@ -1,11 +1,13 @@
 """Signing drafts into entries, during one attempt to append them."""
 
+from typing import Any
+
 from rollbook.ledger.access import Caller
-from rollbook.ledger.apply import apply
-from rollbook.ledger.state import SEED_NAMES, Commitments, Draft, Record, SeedName
+from rollbook.ledger.kind import Draft
+from rollbook.ledger.registry import apply
+from rollbook.ledger.state import SEED_NAMES, Commitments, Record, SeedName
 from rollbook.proof.chain import SALT_BYTES, sign_entry
 from rollbook.proof.stream import Nonce, commitment_to
-from rollbook.rules.request import Citation
 from rollbook.service import layout
 from rollbook.service.context import Service
 from rollbook.service.state import StoredState
@@ -24,21 +26,21 @@ class Writer:
         self.appended: list[Record] = []
         self._service = service
 
-    def add(self, draft: Draft, citations: list[Citation] | None = None) -> None:
+    def add(self, draft: Draft[Any]) -> None:
         campaign = self.state.campaign
         salt = self._service.random_bytes(SALT_BYTES).hex()
         entry = sign_entry(
             self._service.vault.keyring().signing_key,
             after=campaign.head,
             campaign=campaign.id,
-            kind=draft.kind,
+            kind=draft.kind.name,
             at=max(timestamp(self.now), campaign.latest_at),  # Clocks differ; `at` never goes back.
             author=self.caller.key.id,
             sealed=draft.sealed,
             body={"salt": salt, "by": self.caller.as_author(), **draft.body},
         )
         self.state.transaction.write(layout.entry(campaign.id, entry["seq"]), dict(entry))
-        apply(self.state, entry, citations or ())
+        apply(self.state, entry, draft.citations)
         self.appended.append(Record(entry, {}))
 
     def seed(self, name: SeedName) -> bytes:

@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import IO
 
 from rollbook.inputs.model import Json
-from rollbook.ledger.state import LINKS
+from rollbook.ledger.registry import LINKS
 from rollbook.proof.signing import PublicKey
 from rollbook.verify.contents import ContentChecker
 from rollbook.verify.files import as_utf8, public_keys

@@ -2,19 +2,56 @@
 
 import hashlib
 from collections import deque
-from itertools import chain
-from typing import NoReturn
 
 from rollbook.inputs.model import Json
+from rollbook.ledger.recorded import RollBody, as_drawn, drawn_groups, nonce_of
 from rollbook.proof.stream import DiceStream, Nonce
-from rollbook.rules.dice import FATE_OFFSET, DiceGroup, Draw
-from rollbook.verify.report import Failure
+from rollbook.rules.dice import DiceGroup
+from rollbook.verify.report import Failure, Gap, Report
+from rollbook.verify.state import AuditedState
 
 _LONGEST_BATCH = 100
 """No commit can hold more, whatever the limit on a batch comes to be."""
 
 
-class Nonces:
+class DiceChecker:
+    """All that can be told of a roll without knowing its game."""
+
+    def __init__(self, state: AuditedState, report: Report) -> None:
+        self._state = state
+        self._report = report
+        self._nonces = _Nonces()
+
+    def check(self, entry: Json) -> None:
+        self._nonces.check(entry)
+        body, report = entry["body"], self._report
+        if body is None:
+            return
+        current = self._state.campaign.commitments["hidden" if entry["sealed"] else "public"]
+        if body["draw"]["commitment"] != current:
+            raise Failure("it was not drawn under the commitment that was current")
+        sources = {group["source"] for group in body["dice"]}
+        if "physical" in sources:
+            report.rolls["physical"] += 1
+        if "service" in sources:
+            self._check_drawn(entry, self._state.seeds.get(current))
+        if not entry["sealed"]:
+            system, outcome = str(body["request"]["system"]), str(body["result"]["outcome"])
+            report.tally.add_dice(body["dice"])
+            report.tally.add_outcome(system, outcome, body["dice"])
+
+    def _check_drawn(self, entry: Json, seed: bytes | None) -> None:
+        if entry["body"]["draw"]["nonce_by"] == "service":
+            self._report.rolls["service_nonce"] += 1
+        if seed:
+            _check_against_seed(entry, seed)
+            self._report.rolls["redrawn"] += 1
+        else:
+            _check_possible(entry["body"])
+            self._report.could_not_check(Gap.UNREVEALED_SEED, entry["seq"])
+
+
+class _Nonces:
     """A nonce is used once: by one roll, or by a batch whose positions run from 0 without a gap.
 
     A free choice of position would let the service pick among several sets of dice.
@@ -34,7 +71,7 @@ class Nonces:
         if entry["body"] is None:
             self._run.append(None)
             return
-        nonce, position = nonce_of(entry), entry["body"]["draw"]["position"]
+        nonce, position = nonce_of(entry["body"]), entry["body"]["draw"]["position"]
         if position == 0 or not any(self._batch_so_far(nonce, position)):
             self._use(entry["author"], nonce)
         self._run.append((nonce, position))
@@ -56,55 +93,29 @@ class Nonces:
         self._used.add(used)
 
 
-def nonce_of(entry: Json) -> Nonce:
-    draw = entry["body"]["draw"]
-    if draw["nonce_by"] not in ("client", "service") or not isinstance(draw["nonce"], str):
-        raise Failure("its nonce is neither the client's nor the service's")
-    return Nonce(draw["nonce_by"], draw["nonce"])
-
-
-def check_against_seed(entry: Json, seed: bytes) -> None:
-    position = entry["body"]["draw"]["position"]
-    draw = DiceStream(seed, entry["campaign"], entry["author"], nonce_of(entry), position).draw
-    for group in _drawn(entry["body"]):
+def _check_against_seed(entry: Json, seed: bytes) -> None:
+    body = entry["body"]
+    nonce, position = nonce_of(body), body["draw"]["position"]
+    draw = DiceStream(seed, entry["campaign"], entry["author"], nonce, position).draw
+    for group in drawn_groups(body):
         sides = _sides(group)
         faces = [draw(sides) for _ in group["faces"]]
-        if faces != _from_one(group):
+        if faces != as_drawn(group):
             raise Failure(
                 f"its dice were chosen, not drawn: group {group['group']} shows "
-                f"{_from_one(group)[:20]}, and the seed gives {faces[:20]}"
+                f"{as_drawn(group)[:20]}, and the seed gives {faces[:20]}"
             )
 
 
-def check_possible(body: Json) -> None:
+def _check_possible(body: RollBody) -> None:
     """All that can be said of dice whose seed is still secret."""
-    for group in _drawn(body):
+    for group in drawn_groups(body):
         sides = _sides(group)
-        if not all(type(face) is int and 1 <= face <= sides for face in _from_one(group)):
+        if not all(type(face) is int and 1 <= face <= sides for face in as_drawn(group)):
             raise Failure(f"it records a face that a die of {sides} sides does not have")
-
-
-def replay(body: Json) -> Draw:
-    """Deals the recorded dice again, so that a roll can be resolved while its seed is secret."""
-    faces = chain.from_iterable(map(_from_one, _drawn(body)))
-    return lambda sides: next(faces, None) or _run_out()
-
-
-def _run_out() -> NoReturn:
-    raise Failure("it records fewer dice than its request calls for")
-
-
-def _drawn(body: Json) -> list[DiceGroup]:
-    return [group for group in body["dice"] if group["source"] == "service"]
 
 
 def _sides(group: DiceGroup) -> int:
     if type(group["sides"]) is not int or not 1 <= group["sides"] <= 2**32:
         raise Failure(f"it has a die of {group['sides']} sides")
     return group["sides"]
-
-
-def _from_one(group: DiceGroup) -> list[int]:
-    """The faces as the stream gives them."""
-    faces = group["faces"]
-    return [face + FATE_OFFSET for face in faces] if group.get("fate") else faces

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rollbook.inputs.model import Json
-from rollbook.ledger.state import LINKS
+from rollbook.ledger.registry import LINKS
 from rollbook.verify.report import Failure, Gap, Report
 from rollbook.verify.state import AuditedState
 
@@ -29,7 +29,7 @@ def _may_be_innocent(state: AuditedState, entry: Json, link: str, true: int | No
     head = state.export.first_line["head"]["seq"]
     if true is not None and entry[link] is None:
         unsealed_by = state.export.line(true).get("unsealed_by")
-        freed_since = link == "countered_by"
+        freed_since = LINKS[link].can_be_freed
         return freed_since or true > head or (type(unsealed_by) is int and unsealed_by > head)
     shown = entry[link]
     return type(shown) is int and (shown > len(state.export) or shown in state.unknown_effects)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from rollbook.fairness.tally import Tally
+from rollbook.ledger.kind import FalseEntry
 from rollbook.refusals import Refusal
 
 _EXAMPLES = 5
@@ -14,7 +15,7 @@ class Unreadable(Exception):
     """A file is not what it should be, so nothing can be said of the log."""
 
 
-class Failure(Exception):
+class Failure(FalseEntry):
     """A check failed. `seq` is that of the first bad entry."""
 
     def __init__(self, reason: str, seq: int = 0) -> None:
@@ -25,7 +26,7 @@ class Failure(Exception):
 
 # An export is a stranger's JSON. Most of these, from reading it, mean that it has the wrong shape.
 FAULTS = (
-    Failure,
+    FalseEntry,
     Refusal,
     ArithmeticError,
     AttributeError,
@@ -37,8 +38,8 @@ FAULTS = (
 
 
 def reason_for(fault: Exception) -> str:
-    if isinstance(fault, Failure):
-        return fault.reason
+    if isinstance(fault, FalseEntry):
+        return str(fault)
     return f"it is malformed ({type(fault).__name__}: {fault})"
 
 

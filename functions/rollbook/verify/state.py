@@ -1,10 +1,12 @@
 """The campaign's state as the audit rebuilds it, with bodies left in the file until needed."""
 
 from contextlib import suppress
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from rollbook.inputs.model import Json
-from rollbook.ledger.state import ADMIN, Campaign, Key, Kind, Links, Record
+from rollbook.ledger.kinds.corrections import ENTRY_UNSEALED
+from rollbook.ledger.kinds.seeds import SEED_REVEALED
+from rollbook.ledger.state import Campaign, Collection, ItemT, Links, Record, State
 from rollbook.proof.canonical import digest
 from rollbook.proof.chain import Entry
 from rollbook.proof.stream import commitment_to
@@ -12,9 +14,9 @@ from rollbook.verify.files import Export
 from rollbook.verify.report import Unreadable
 
 
-class AuditedState:
+class AuditedState(State):
     def __init__(self, file: IO[bytes]) -> None:
-        kinds = (Kind.SEED_REVEALED.encode(), Kind.ENTRY_UNSEALED.encode())
+        kinds = (SEED_REVEALED.name.encode(), ENTRY_UNSEALED.name.encode())
         self.export = Export(file, wanted=kinds)
         self.campaign = Campaign.unopened(self.export.first_line["campaign"])
         self.links: dict[int, Links] = {}
@@ -22,18 +24,18 @@ class AuditedState:
         """Entries whose effect on others is unknown: sealed, or from a later version."""
         self.seeds: dict[str, bytes] = {}
         """By commitment."""
-        self._keys = {ADMIN.id: ADMIN}
+        self._items: dict[tuple[str, str], Any] = {}
         self._unsealed_at: dict[int, int] = {}
         for place in self.export.ahead:
             # Whatever is wrong with the line is reported when the audit reaches it.
             with suppress(Unreadable, KeyError, TypeError, ValueError):
                 self._look_ahead(place, self.export.line(place))
 
-    def key(self, key_id: str) -> Key | None:
-        return self._keys.get(key_id)
+    def get(self, collection: Collection[ItemT], item_id: str) -> ItemT | None:
+        return self._items.get((collection.name, item_id))
 
-    def put_key(self, key: Key) -> None:
-        self._keys[key.id] = key
+    def put(self, collection: Collection[ItemT], item: ItemT) -> None:
+        self._items[collection.name, item.id] = item
 
     def record(self, seq: int) -> Record:
         return Record(cast("Entry", self.entry(seq)), self.links.get(seq, {}))
@@ -54,7 +56,7 @@ class AuditedState:
     def _look_ahead(self, place: int, entry: Json) -> None:
         """Seeds and bodies come after what they open. Hashes vouch for both, so take them early."""
         body = entry["body"]
-        if entry["kind"] == Kind.ENTRY_UNSEALED:
+        if entry["kind"] == ENTRY_UNSEALED.name:
             self._unsealed_at.setdefault(body["seq"], place)
             body = body["body"]
         seed = bytes.fromhex(body["seed"])

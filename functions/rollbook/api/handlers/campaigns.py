@@ -1,14 +1,18 @@
+from dataclasses import replace
+
 from rollbook.api.reply import Reply, created, json_reply
 from rollbook.api.request import Request
 from rollbook.inputs.model import Input
-from rollbook.ledger.keys import NewKey
-from rollbook.ledger.settings import NewCampaign, SettingsChange
+from rollbook.ledger.access import GM_OR_AUDITOR
+from rollbook.ledger.kinds.campaign import NewCampaign
+from rollbook.ledger.kinds.keys import NewKey
+from rollbook.ledger.settings import SettingsChange
 from rollbook.service import campaigns, keys
 from rollbook.service.paging import Paging
 
 
 def open_campaign(request: Request) -> Reply:
-    opened = campaigns.open_campaign(request.context, request.body(NewCampaign))
+    opened, _ = campaigns.open_campaign(request.context, request.body(NewCampaign))
     location = f"{request.base_path()}/v1/campaigns/{opened['campaign']['id']}"
     return created(opened, location=location)
 
@@ -31,7 +35,9 @@ def issue_key(request: Request) -> Reply:
 
 
 def list_keys(request: Request) -> Reply:
-    return json_reply(keys.list_keys(request.context, request.query(Paging)))
+    return json_reply(
+        keys.list_keys(replace(request.context, allowed=GM_OR_AUDITOR), request.query(Paging))
+    )
 
 
 def revoke_key(request: Request) -> Reply:

@@ -1,7 +1,7 @@
 from rollbook.api.reply import Reply, created, json_reply
 from rollbook.api.request import Request
 from rollbook.inputs.model import Input
-from rollbook.ledger.corrections import Unsealing, Voiding
+from rollbook.ledger.kinds.corrections import Unsealing, Voiding
 from rollbook.rules.registry import read_roll_request
 from rollbook.service import referee, rolls
 from rollbook.service.append import Answered

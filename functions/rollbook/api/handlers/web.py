@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rollbook.api.reply import Reply
 from rollbook.api.request import Request
-from rollbook.refusals import NotFound
+from rollbook.refusals import NoSuchFile
 
 FOLDER = Path(__file__).parents[2] / "web"
 
@@ -37,7 +37,7 @@ def asset(request: Request) -> Reply:
     # The name is only ever looked up, never joined to a path.
     file = _assets().get(request.path["file"])
     if file is None:
-        raise NotFound("The console has no such file.", code="no_such_file")
+        raise NoSuchFile("The console has no such file.")
     return _file_reply(request, file, _ASSET_TYPES[file.suffix])
 
 

@@ -42,10 +42,6 @@ _FIELDS = {
         "signature": "Ed25519 over the same bytes, in base64url.",
         "body": "`null` for a caller who may not read it.",
         "explanation": "The body in plain words, or `null` with it. Not signed.",
-        "voided_by": "The `seq` of the entry that voided this roll. Not signed.",
-        "unsealed_by": "The `seq` of the entry that opened this one to all. Not signed.",
-        "countered_by": "The `seq` of the counterattack on this attack. Not signed.",
-        "cited_by": "The `seq` of the roll that used this part. Not signed.",
     },
     "EntryExplanation": {
         "summary": "The gist, for a chat line.",

@@ -9,9 +9,10 @@ from rollbook.api.handlers.about import Health, Systems
 from rollbook.api.openapi import examples
 from rollbook.api.openapi.errors import Error, errors
 from rollbook.inputs.model import Input
-from rollbook.ledger.corrections import Unsealing, Voiding
-from rollbook.ledger.keys import NewKey
-from rollbook.ledger.settings import NewCampaign, SettingsChange
+from rollbook.ledger.kinds.campaign import NewCampaign
+from rollbook.ledger.kinds.corrections import Unsealing, Voiding
+from rollbook.ledger.kinds.keys import NewKey
+from rollbook.ledger.settings import SettingsChange
 from rollbook.proof.signing import Jwks
 from rollbook.rules.chance import Odds
 from rollbook.rules.request import RollRequest
@@ -59,7 +60,7 @@ TAGS = {
 }
 
 _CITING = errors(403, "sealed") + errors(404, "no_such_entry")
-_CITING += errors(409, "not_a_roll", "no_counter_due")
+_CITING += errors(409, "not_a_roll", "no_counter_due", "needs_later_version")
 _SPENDING = errors(409, "voided", "already_cited", "already_countered")
 _NEEDS_SEEDS = errors(503, "secret_missing")
 _ROLLING = errors(429, "rate_limited") + _NEEDS_SEEDS

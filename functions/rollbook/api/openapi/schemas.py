@@ -8,13 +8,14 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from rollbook.api.openapi.bodies import BODIES
 from rollbook.api.openapi.glossary import describe_fields
 from rollbook.api.openapi.names import HOME, discriminator, name_of, public_name, ref
 from rollbook.api.openapi.operations import OPERATIONS
 from rollbook.api.openapi.variants import UnknownResult, split_entries, split_odds, split_rolls
 from rollbook.api.problems import Problem
 from rollbook.inputs.model import Input, Json
+from rollbook.ledger.kind import EveryBody
+from rollbook.ledger.registry import KINDS, LINKS
 from rollbook.rules.registry import GAMES, VERSIONS
 from rollbook.rules.request import RollRequest
 from rollbook.service.search import OUTCOMES, SYSTEMS
@@ -28,10 +29,11 @@ def all_schemas() -> Json:
     sent = [each.body for each in operations if each.body]
     queries = [each.query for each in operations if each.query]
     answered = [each.answer for each in operations if not isinstance(each.answer, str)]
-    bodies = {str(kind): body for kind, body in BODIES.items()}
+    bodies = {name: kind.body_type for name, kind in KINDS.items()}
 
     requests = _request_schemas([*sent, *queries])
-    answers = _answer_schemas([*answered, *bodies.values()])
+    answers = _answer_schemas([*answered, EveryBody, *bodies.values()])
+    _add_what_every_entry_has(answers, set(bodies.values()))
     if shared := requests.keys() & answers.keys():
         raise ValueError(f"A request and an answer are both called {', '.join(shared)}.")
     schemas = requests | answers
@@ -70,6 +72,19 @@ def _answer_schemas(shapes: list[Any]) -> Json:
     results = [game.result_shape for game in VERSIONS.values()]
     odds = [game.odds_shape for game in GAMES.values()]
     return _generate([Problem, *shapes, *results, UnknownResult, *odds], "x-extensible-enum")
+
+
+def _add_what_every_entry_has(schemas: Json, bodies: set[type]) -> None:
+    common = schemas.pop(name_of(EveryBody))
+    for body in (schemas[name_of(each)] for each in bodies):
+        body["properties"] = common["properties"] | body["properties"]
+        body["required"] = common["required"] + body.get("required", [])
+    for link in LINKS.values():
+        schemas["Entry"]["required"].append(link.name)
+        schemas["Entry"]["properties"][link.name] = {
+            "anyOf": [{"type": "integer"}, {"type": "null"}],
+            "description": f"The `seq` of {link.meaning}. Not signed.",
+        }
 
 
 def _put_defaults_in_words(schema: Json) -> None:

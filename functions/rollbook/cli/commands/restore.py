@@ -13,6 +13,10 @@ _WITHDRAWN = (
     "token, revoke again the keys that had been revoked, and replace the tokens of the rest."
 )
 _KEPT = "Tokens that were revoked or replaced after the backup work again: see to those now."
+_LATER = (
+    "  A later version of Rollbook wrote some of it. That was copied as it is, unchecked: it is\n"
+    "  safer to restore with that version."
+)
 
 
 @click.command()
@@ -42,6 +46,8 @@ def restore(
             elif outcome.restored_to:
                 restored += 1
                 click.echo(f"{outcome.campaign}: restored up to entry {outcome.restored_to}.")
+                if outcome.from_later_version:
+                    click.echo(_LATER)
             else:
                 click.echo(f"{outcome.campaign}: there already, and left alone.")
     click.echo(f"\nRestored {counted(restored)} to {deployment.name}.")

@@ -8,14 +8,18 @@ from rollbook.rules.pip_combat.explanation import Roll, explain
 from rollbook.rules.pip_combat.lineup import helper_group
 from rollbook.rules.pip_combat.odds_shape import PipCombatOdds
 from rollbook.rules.pip_combat.request import (
+    CITED_BY,
+    COUNTERED_BY,
     MAX_HELPERS,
     Outcome,
     PipCombatHouseRules,
     PipCombatRequest,
+    countering,
 )
 from rollbook.rules.pip_combat.resolution import resolve
 from rollbook.rules.pip_combat.result import PipCombatResult
 from rollbook.rules.pool import MAX_MODIFIERS, MAX_POOL
+from rollbook.rules.request import Citation
 
 
 class PipCombat(Game[PipCombatRequest, PipCombatHouseRules, PipCombatResult]):
@@ -28,6 +32,7 @@ class PipCombat(Game[PipCombatRequest, PipCombatHouseRules, PipCombatResult]):
     house_rules_model = PipCombatHouseRules
     result_shape = PipCombatResult
     odds_shape = PipCombatOdds
+    links = (COUNTERED_BY, CITED_BY)
 
     def resolve(
         self, request: PipCombatRequest, house_rules: PipCombatHouseRules, tray: Tray, cited: Cited
@@ -55,3 +60,6 @@ class PipCombat(Game[PipCombatRequest, PipCombatHouseRules, PipCombatResult]):
             others["defender"] = defender["name"]
         lead = attacker or defender or result["helper"]
         return Cast(lead["name"], defender["name"] if defender else None, others)
+
+    def freed_by_voiding(self, result: PipCombatResult) -> list[Citation]:
+        return [countering(result["counter_to"])] if "counter_to" in result else []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollbook.inputs.fields import fold
 from rollbook.inputs.model import Json
-from rollbook.refusals import Conflict, Invalid
+from rollbook.refusals import Invalid, NoCounterDue
 from rollbook.rules.game import Cited, CitedRoll
 from rollbook.rules.pip_combat.hand import Hand
 from rollbook.rules.pip_combat.request import (
@@ -153,7 +153,7 @@ def _counter(request: PipCombatRequest, teams: dict[Part, Team], cited: Cited) -
     attack = cited[request.counter_to]
     if not attack.result.get("may_counter"):
         detail = f"No counterattack is due: entry {request.counter_to} {_why_not(attack.result)}."
-        raise Conflict(detail, code="no_counter_due")
+        raise NoCounterDue(detail)
     _check_swapped(Part.ATTACKER, teams, _identity(attack, Part.DEFENDER))
     return Counter(request.counter_to, _identity(attack, Part.ATTACKER))
 

@@ -7,11 +7,18 @@ from pydantic import Discriminator, Field, Tag
 
 from rollbook.inputs.fields import AS_WHOLE, Choice, Count, Flag, Name, Sentence, Seq
 from rollbook.inputs.model import KEYED_BY_CHOICE, UNION_TAG, Input
+from rollbook.refusals import AlreadyCited, AlreadyCountered
 from rollbook.rules.pool import Modifiers, Terms, modifier_terms
-from rollbook.rules.request import Citation, RollRequest
+from rollbook.rules.request import Citation, Link, RollRequest
 
 BASE_DICE = 3
 MAX_HELPERS = 10
+
+COUNTERED_BY = Link(
+    "countered_by", "the counterattack on this attack", AlreadyCountered, can_be_freed=True
+)
+CITED_BY = Link("cited_by", "the roll that used this part", AlreadyCited)
+"""Never freed, since the part's dice have been seen."""
 
 
 class Outcome(Choice):
@@ -123,6 +130,10 @@ AnySide = Annotated[
 ]
 
 
+def countering(attack: int) -> Citation:
+    return Citation(attack, "/counter_to", COUNTERED_BY.name)
+
+
 class PipCombatRequest(RollRequest):
     system: Literal["pip-combat"]
     part: Part | None = Field(None, description="Roll this one alone, for a later exchange.")
@@ -134,9 +145,9 @@ class PipCombatRequest(RollRequest):
     stakes: Annotated[dict[Outcome, Sentence], KEYED_BY_CHOICE] = Field(default_factory=dict)
 
     def citations(self) -> list[Citation]:
-        cited = [Citation(seq, pointer, "cited_by") for seq, pointer in self._parts()]
+        cited = [Citation(seq, pointer, CITED_BY.name) for seq, pointer in self._parts()]
         if self.counter_to is not None:
-            cited.append(Citation(self.counter_to, "/counter_to", "countered_by"))
+            cited.append(countering(self.counter_to))
         return cited
 
     def referee_fields(self) -> list[str]:

@@ -1,6 +1,6 @@
 """What odds may cost. Prices are in steps, each about a microsecond of a laptop's time."""
 
-from rollbook.refusals import Invalid
+from rollbook.refusals import OddsTooLarge
 
 MAX_PLANNING = 120_000
 """Planning is paid for as it goes, so this is as long as a refusal can take."""
@@ -14,9 +14,9 @@ _LIMB_BITS = 30
 _KARATSUBA_LIMBS = 70
 
 
-def too_large(reason: str) -> Invalid:
+def too_large(reason: str) -> OddsTooLarge:
     detail = f"can be rolled, but its exact odds {reason}; try fewer dice, sides or modifiers"
-    return Invalid.at("/expression", detail, code="odds_too_large")
+    return OddsTooLarge.at("/expression", detail)
 
 
 class Budget:

@@ -1,0 +1,1 @@
+"""The kinds of entry. `ledger.registry` lists them."""

@@ -1,0 +1,110 @@
+"""Opening a campaign, and changing its settings."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, cast
+
+from pydantic import AfterValidator, WithJsonSchema
+
+from rollbook.inputs.fields import ID_PATTERN, Name, is_id
+from rollbook.ledger.access import ADMIN_ONLY, GM
+from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, EveryBody, one_line
+from rollbook.ledger.settings import KNOWN_SETTINGS, SettingsChange, changed
+from rollbook.ledger.state import Commitments, Key, Settings, State
+from rollbook.proof.chain import Header
+from rollbook.refusals import CampaignExists
+
+
+def _check_id(campaign_id: str) -> str:
+    if not is_id(campaign_id):
+        raise ValueError("must be an ASCII letter or digit, then up to 63 more of those, - or _")
+    return campaign_id
+
+
+CampaignId = Annotated[
+    Name,
+    AfterValidator(_check_id),
+    WithJsonSchema({"type": "string", "pattern": f"^{ID_PATTERN}$"}),
+]
+
+
+class NewCampaign(SettingsChange):
+    name: Name
+    id: CampaignId | None = None
+
+
+class CampaignOpenedBody(Settings):
+    commitments: Commitments
+
+
+class CampaignOpened(EntryKind[CampaignOpenedBody]):
+    name = "campaign_opened"
+    body_type = CampaignOpenedBody
+    writers = ADMIN_ONLY
+
+    def draft(
+        self, state: State, change: SettingsChange, commitments: Commitments
+    ) -> Draft[CampaignOpenedBody]:
+        if state.campaign.head["seq"]:
+            raise CampaignExists(f"The campaign id {state.campaign.id} is taken.")
+        return Draft(self, {**changed(state.campaign.settings, change), "commitments": commitments})
+
+    def apply(self, state: State, header: Header, body: CampaignOpenedBody) -> None:
+        state.campaign = state.campaign._replace(
+            opened_at=header["at"], settings=_settings_in(body), commitments=body["commitments"]
+        )
+
+    def redraft(
+        self, state: State, header: Header, body: CampaignOpenedBody, key: Key
+    ) -> Draft[CampaignOpenedBody]:
+        given = body["commitments"]
+        commitments = Commitments(public=given["public"], hidden=given["hidden"])
+        return Draft(self, {**_respelt(state, body), "commitments": commitments})
+
+    def explain(self, author: str, body: CampaignOpenedBody) -> EntryExplanation:
+        return one_line(f"{author} opens the campaign {body['name']}")
+
+
+class SettingsChangedBody(Settings):
+    """All the settings as they now stand, not just the change."""
+
+
+class SettingsChanged(EntryKind[SettingsChangedBody]):
+    name = "settings_changed"
+    body_type = SettingsChangedBody
+    writers = GM
+
+    def draft(self, state: State, change: SettingsChange) -> Draft[SettingsChangedBody]:
+        return Draft(self, changed(state.campaign.settings, change))
+
+    def apply(self, state: State, header: Header, body: SettingsChangedBody) -> None:
+        state.campaign = state.campaign._replace(settings=_settings_in(body))
+
+    def redraft(
+        self, state: State, header: Header, body: SettingsChangedBody, key: Key
+    ) -> Draft[SettingsChangedBody]:
+        return Draft(self, _respelt(state, body))
+
+    def explain(self, author: str, body: SettingsChangedBody) -> EntryExplanation:
+        return one_line(f"{author} changes the campaign's settings")
+
+
+CAMPAIGN_OPENED = CampaignOpened()
+SETTINGS_CHANGED = SettingsChanged()
+
+
+def _settings_in(body: Mapping[str, Any]) -> Settings:
+    """A later version's too."""
+    others = (*EveryBody.__annotations__, "commitments")
+    return cast("Settings", {name: value for name, value in body.items() if name not in others})
+
+
+def _respelt(state: State, body: Mapping[str, Any]) -> Settings:
+    """The known settings in their usual spelling, without the defaults of games that came later."""
+    change = SettingsChange.read({name: body[name] for name in Settings.__annotations__})
+    settings = changed(state.campaign.settings, change)
+    house_rules = {
+        system: {rule: settings["house_rules"][system][rule] for rule in rules}
+        for system, rules in body["house_rules"].items()
+    }
+    known = {name: value for name, value in settings.items() if name in KNOWN_SETTINGS}
+    return cast("Settings", known | {"house_rules": house_rules})
