@@ -7,12 +7,15 @@ PIP := -m pip --quiet --disable-pip-version-check
 # Two more, both on Lambda's Python: one for the tests, and one for SAM, whose pins clash with ours.
 VENV313 := $(VENV)-313
 SAM := $(VENV)-sam
+# And one for openapi-python-client, whose pins clash too.
+GENERATOR := $(VENV)-generator
+NODE_TOOLS := tests/node_modules
 
 # Nothing here but `deploy` may find real AWS credentials, or go looking for them.
 OFFLINE := env -u AWS_PROFILE AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing \
 	AWS_DEFAULT_REGION=eu-west-1 AWS_EC2_METADATA_DISABLED=true SAM_CLI_TELEMETRY=0
 
-.PHONY: help serve test lint build deploy test-artifact test-peers test-releases bench soak docs pins native
+.PHONY: help serve test lint build deploy test-artifact test-peers test-releases test-generated bench soak docs pins native
 
 help: ## List these commands
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "make %-14s %s\n", $$1, $$2}'
@@ -57,6 +60,10 @@ test-releases: $(VENV)/.test ## Check that nothing a release offered or stored h
 	$(OFFLINE) $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile \
 		tests/releases/check_*.py $(ARGS)
 
+test-generated: $(VENV)/.test $(GENERATOR)/.installed $(NODE_TOOLS)/.installed ## Generate clients from OpenAPI, and play with them
+	$(OFFLINE) ROLLBOOK_OPENAPI_PYTHON_CLIENT=$(abspath $(GENERATOR))/bin/openapi-python-client \
+		$(BIN)/pytest -q tests/generated/check_*.py $(ARGS)
+
 BENCHMARKS := $(basename $(notdir $(wildcard tests/benchmarks/bench_$(or $(ONLY),*).py)))
 
 bench: $(VENV313)/.test $(if $(filter bench_lambda,$(BENCHMARKS)),native) ## Run the benchmarks; ONLY=odds picks one
@@ -68,7 +75,9 @@ bench: $(VENV313)/.test $(if $(filter bench_lambda,$(BENCHMARKS)),native) ## Run
 soak: $(VENV)/.test ## Run the simulation of races and faults on 10,000 seeds
 	$(OFFLINE) $(BIN)/python -m tests.simulation.soak --seeds 10000 $(ARGS)
 
-docs: $(VENV)/.test ## Write the OpenAPI document, and the tables and charts of odds
+docs: $(VENV)/.test ## Write what is generated: the template's routes, OpenAPI, the odds' tables
+	$(BIN)/python infra/write_routes.py
+	$(OFFLINE) $(BIN)/python -m docs.make_answers
 	$(OFFLINE) $(BIN)/python -m rollbook.api.openapi
 	$(BIN)/python docs/make_odds.py
 
@@ -79,6 +88,7 @@ pins: $(VENV)/.test ## Write the requirements files from pyproject.toml; ARGS=--
 	$(COMPILE) $(ARGS) --group lambda -c tests/requirements.txt -o functions/requirements.txt
 	$(COMPILE) $(ARGS) --group deploy -o infra/requirements.txt
 	$(COMPILE) $(ARGS) --group runtime -o tests/artifact/requirements.txt
+	$(COMPILE) $(ARGS) --group generator -o tests/generated/requirements.txt
 
 $(VENV)/.serve: pyproject.toml tests/requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Rollbook needs Python 3.11 or later: try make PYTHON=python3.13")'
@@ -104,6 +114,16 @@ $(VENV313)/.test: $(VENV313)/.python pyproject.toml tests/requirements.txt
 $(SAM)/.sam: $(SAM)/.python infra/requirements.txt
 	@echo "Installing SAM into $(SAM) ..."
 	@$(SAM)/bin/python $(PIP) install --requirement infra/requirements.txt
+	@touch $@
+
+$(GENERATOR)/.installed: tests/generated/requirements.txt
+	@$(PYTHON) -m venv $(@D)
+	@$(@D)/bin/python $(PIP) install --requirement $<
+	@touch $@
+
+$(NODE_TOOLS)/.installed: tests/package.json
+	@echo "Installing the JavaScript tools ..."
+	@cd tests && npm install --silent --no-package-lock --no-audit --no-fund
 	@touch $@
 
 .build/runtime/.installed: $(SAM)/.python tests/artifact/requirements.txt

@@ -158,10 +158,16 @@ Resources:
           ROLLBOOK_MASTER_SECRET_ID: !Ref MasterSecret
       Role: !GetAtt WriteRole.Arn
       LoggingConfig: {LogGroup: !Ref WriteLog}
-      Events:
+      Events: # `make docs` writes these, from api/routes.
+        Jwks:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/.well-known/jwks.json"}
+        JwksHead:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: HEAD, Path: "/.well-known/jwks.json"}
         OpenCampaign:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/campaigns}
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns"}
         ChangeSettings:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/v1/campaigns/{campaign}"}
@@ -174,12 +180,6 @@ Resources:
         ReplaceToken:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/keys/{key}/token"}
-        Roll:
-          Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/rolls"}
-        RollBatch:
-          Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/rolls/batch"}
         Void:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/entries/{seq}/void"}
@@ -189,9 +189,12 @@ Resources:
         RotateSeeds:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/seeds/rotate"}
-        Jwks:
+        Roll:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: GET, Path: /.well-known/jwks.json}
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/rolls"}
+        RollBatch:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/rolls/batch"}
 
   ReadRole:
     Type: AWS::IAM::Role
@@ -225,16 +228,16 @@ Resources:
       Handler: rollbook.api.lambda_handlers.read
       Role: !GetAtt ReadRole.Arn
       LoggingConfig: {LogGroup: !Ref ReadLog}
-      Events:
-        ListCampaigns:
+      Events: # `make docs` writes these, from api/routes.
+        Health:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: GET, Path: /v1/campaigns}
-        GetCampaign:
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/health"}
+        Openapi:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}"}
-        ListKeys:
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/openapi.json"}
+        ListSystems:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/keys"}
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/systems"}
         FindRolls:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/rolls"}
@@ -247,22 +250,25 @@ Resources:
         GetStats:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/stats"}
-        ListSystems:
+        ListCampaigns:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: GET, Path: /v1/systems}
-        Health:
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns"}
+        GetCampaign:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: GET, Path: /v1/health}
-        Openapi:
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}"}
+        ListKeys:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: GET, Path: /v1/openapi.json}
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/keys"}
         Console:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: GET, Path: /}
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/"}
         Asset:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/web/{file}"}
-        Unrouted: # Preflights, and problem documents for unknown paths.
+        ConsoleAsset:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/web/console/{folder}/{file}"}
+        Unrouted:
           Type: HttpApi
           Properties: {ApiId: !Ref Api}
 
@@ -299,7 +305,7 @@ Resources:
       Role: !GetAtt OddsRole.Arn
       LoggingConfig: {LogGroup: !Ref OddsLog}
       ReservedConcurrentExecutions: !If [OddsAreCapped, !Ref OddsConcurrency, !Ref AWS::NoValue]
-      Events:
+      Events: # `make docs` writes these, from api/routes.
         Odds:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/odds"}

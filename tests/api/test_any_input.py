@@ -10,6 +10,7 @@ from aws_lambda_powertools import Logger
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rollbook.api.arguments import PATH_PARAMETERS
 from rollbook.api.openapi.document import document
 from tests.api.contract import Checked, operations, resolved
 from tests.support.api import admin_of, make_app
@@ -66,7 +67,8 @@ def send(who, method, path, body=None, *, query="", headers=None, **parameters):
     vars(store_of(seats[who])).update({name: copy.copy(it) for name, it in saved.items()})
     log.seek(0)
     log.truncate()
-    usual = {"campaign": "hen-ogledd", "key": seats["ana"].id, "seq": 6, "file": "rollbook.js"}
+    usual = {name: each.example for name, each in PATH_PARAMETERS.items()}
+    usual["key"] = seats["ana"].id
     target = path.format(**usual | parameters) + query
     answer = seats[who].send(method, target, body, headers=headers)
 
@@ -142,9 +144,7 @@ def test_any_header(who, example, name, prefix, text):
     callers,
     st.sampled_from(OPERATIONS),
     st.sampled_from([None, None, "HEAD", "OPTIONS", "PUT", "get", MARK]),
-    st.dictionaries(
-        st.sampled_from(["campaign", "key", "seq", "file"]), texts | numbers, min_size=1
-    ),
+    st.dictionaries(st.sampled_from(list(PATH_PARAMETERS)), texts | numbers, min_size=1),
 )
 def test_any_path_and_method(who, operation, method, parameters):
     send(who, method or operation[0], operation[1], **parameters)

@@ -4,7 +4,7 @@ import pytest
 
 from rollbook.api.cors import read_origins
 from tests.api.contract import operations, resolved
-from tests.support.api import admin_of, make_app
+from tests.support.api import admin_of, filled_in, make_app
 from tests.support.cast import FROLON
 from tests.support.stores import MemoryStore
 
@@ -56,7 +56,7 @@ def test_a_preflight_needs_no_token_or_storage_and_allows_what_the_route_takes()
     store = MemoryStore()
     browser = replace(admin_of(make_app(store)), token=None)
     for method, path, operation in operations():
-        target = path.format(campaign="hen-ogledd", key="k", seq=1, file="rollbook.js")
+        target = filled_in(path, campaign="hen-ogledd")
         headers = {"origin": VTT, "access-control-request-method": method}
         answer = browser.send("OPTIONS", f"{target}?limit=1", headers=headers)
         parameters = map(resolved, operation["parameters"])

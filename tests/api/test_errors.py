@@ -11,7 +11,7 @@ from rollbook.ledger.registry import LINKS
 from rollbook.refusals import ERRORS
 from rollbook.store.base import Unavailable, WriteConflict
 from tests.api.contract import Checked, operations
-from tests.support.api import admin_of, make_app
+from tests.support.api import admin_of, filled_in, make_app
 from tests.support.cast import DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
 from tests.support.stack import ROOT
 
@@ -41,7 +41,7 @@ def test_a_problem_document(gm):
 
 @pytest.mark.parametrize(("method", "path"), GUARDED)
 def test_a_bad_token_is_401_before_any_mistake_in_the_input(admin, gm, method, path):
-    path = path.format(campaign=gm.campaign, key=gm.id, seq=1)
+    path = filled_in(path, campaign=gm.campaign, key=gm.id, seq=1)
     for token in (None, "guess", gm.token[:-1]):
         stranger = replace(gm, token=token)
         for target, body in ((path, None), (path, b"{"), (f"{path}?x=1", {"x": 1})):

@@ -11,7 +11,6 @@ from aws_lambda_powertools.utilities.parser.models import APIGatewayProxyEventV2
 from moto import mock_aws
 
 from rollbook.api import lambda_handlers
-from rollbook.api.routes import ROUTES
 from tests.support import events
 from tests.support.api import MASTER_SECRET, Answer
 from tests.support.reference import check_log
@@ -75,7 +74,7 @@ def seqs(page):
 
 def test_every_route_has_an_event_that_succeeds():
     covered = {each.event()["routeKey"] for each in events.FIXTURES if each.status < 300}
-    assert covered == {f"{route.method} {route.path}" for route in ROUTES} | {"$default"}
+    assert covered == events.handlers_by_route().keys()
 
 
 def test_every_file_is_replayed_once():

@@ -5,10 +5,10 @@ import sys
 import pytest
 from typing_extensions import TypedDict
 
+from docs import make_answers
 from rollbook.api.openapi.document import document
-from rollbook.api.openapi.operations import OPERATIONS
 from rollbook.api.openapi.schemas import all_schemas
-from rollbook.api.routes import ROUTES
+from rollbook.api.routes import all_routes
 from rollbook.ledger.registry import KINDS
 from rollbook.rules.registry import GAMES
 from tests.api.contract import operations, resolved, validator
@@ -40,7 +40,12 @@ def test_the_committed_file_is_what_the_command_writes(tmp_path):
     written = tmp_path / "openapi.json"
     subprocess.run([sys.executable, "-m", "rollbook.api.openapi", written], check=True)
     current = written.read_text(encoding="utf-8") == COMMITTED.read_text(encoding="utf-8")
-    assert current, "docs/openapi.json is out of date: run python -m rollbook.api.openapi"
+    assert current, "docs/openapi.json is out of date: run make docs"
+
+
+def test_the_example_answers_are_what_the_service_gives():
+    current = make_answers.FILE.read_text(encoding="utf-8") == make_answers.answers()
+    assert current, "answers.json is out of date: run make docs"
 
 
 def test_it_is_served_to_anyone_and_names_its_stage(admin):
@@ -63,8 +68,10 @@ def test_shapes_have_plain_names():
 
 
 def test_it_has_the_routes_and_no_others():
-    assert len(OPERATIONS) == len(ROUTES)
-    assert {each[:2] for each in operations()} == {(each.method, each.path) for each in ROUTES}
+    assert len({route.name for route in all_routes()}) == len(all_routes())
+    assert {each[:2] for each in operations()} == {
+        (each.method, each.path) for each in all_routes()
+    }
 
 
 def test_every_component_is_used_and_every_reference_leads_somewhere():
@@ -88,7 +95,7 @@ def test_every_example_fits_its_schema():
             for example in media.get("examples", {}).values():
                 validator(media["schema"]).validate(resolved(example)["value"])
                 checked += 1
-    assert checked > len(ROUTES)
+    assert checked > len(all_routes())
 
 
 @pytest.mark.parametrize(("method", "path", "body"), list(example_requests()))

@@ -25,7 +25,6 @@ NEEDLESS = [
     *(f"rollbook.{part}" for part in ("cli", "client", "fairness", "operations", "server")),
     "rollbook.verify",
     "rollbook.api.openapi",
-    *(f"rollbook.api.handlers.{name}" for name in ("about", "audit", "campaigns", "spec", "web")),
     *(f"rollbook.service.{name}" for name in ("campaigns", "entries", "keys", "search", "stats")),
     "rollbook.rules.*.odds",
     "rollbook.rules.*ways",
@@ -60,4 +59,5 @@ def test_a_roll_imports_nothing_that_it_does_not_need():
     assert done.returncode == 0, done.stderr
     imported = done.stderr.split()
     assert "rollbook.rules.notation.resolution" in imported
+    assert matching(imported, "rollbook.api.routes.*") == ["rollbook.api.routes.rolls"]
     assert [module for pattern in NEEDLESS for module in matching(imported, pattern)] == []

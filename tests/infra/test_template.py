@@ -7,10 +7,13 @@ from pkgutil import resolve_name
 import pytest
 from cfnlint.decode import cfn_yaml
 
+from infra.write_routes import with_routes
 from rollbook.api import cors
-from rollbook.api.routes import ROUTES
+from rollbook.api.routes import all_routes
+from tests.support.api import Seat, make_app
 from tests.support.events import handlers_by_route
 from tests.support.stack import ROOT, template
+from tests.support.stores import MemoryStore
 
 RESOURCES = template()["Resources"]
 API = RESOURCES["Api"]["Properties"]
@@ -24,13 +27,19 @@ def of_type(name, resources=RESOURCES):
 FUNCTIONS = of_type("AWS::Serverless::Function")
 
 
-def test_each_route_goes_to_the_function_that_serves_it():
-    expected = {f"{route.method} {route.path}": route.function for route in ROUTES}
-    assert handlers_by_route() == {
-        key: f"rollbook.api.lambda_handlers.{function}"
-        for key, function in (expected | {"$default": "read"}).items()
-    }
-    assert sum(len(each["Events"]) for each in FUNCTIONS.values()) == len(ROUTES) + 1
+def test_the_routes_are_what_make_docs_writes():
+    written = (ROOT / "template.yaml").read_text(encoding="utf-8")
+    without_routes = re.sub(r"(?m)^ {8}\w+:\n {10}Type: HttpApi\n.*\n", "", written)
+    assert without_routes != written
+    assert with_routes(without_routes) == written, "template.yaml is out of date: run make docs"
+
+
+@pytest.mark.parametrize("route", all_routes(), ids=lambda route: route.name)
+def test_the_gateway_sends_each_method_of_a_route_to_a_function_that_serves_it(route):
+    handlers = handlers_by_route()
+    for method in [route.method, *(["HEAD"] if route.method == "GET" else [])]:
+        handler = handlers.get(f"{method} {route.path}", handlers["$default"])
+        assert handler == f"rollbook.api.lambda_handlers.{route.function}", method
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -41,16 +50,16 @@ def test_a_function_has_a_handler_on_the_one_api(name):
 
 
 def test_the_gateway_and_the_functions_agree_on_cors():
+    preflight = Seat(make_app(MemoryStore())).send("OPTIONS", "/v1/campaigns")
     assert API["DefinitionBody"]["x-amazon-apigateway-cors"] == {
         "allowOrigins": {"Fn::Split": [",", {"Ref": "AllowedOrigins"}]},
-        "allowMethods": list(cors.METHODS),
+        "allowMethods": preflight.headers["Access-Control-Allow-Methods"].split(", "),
         "allowHeaders": list(cors.REQUEST_HEADERS),
         "exposeHeaders": list(cors.EXPOSED_HEADERS),
         "maxAge": cors.PREFLIGHT_SECONDS,
     }
     variables = template()["Globals"]["Function"]["Environment"]["Variables"]
     assert variables["ROLLBOOK_ALLOWED_ORIGINS"] == {"Ref": "AllowedOrigins"}
-    assert set(cors.METHODS) == {route.method for route in ROUTES}
 
 
 @pytest.mark.parametrize(

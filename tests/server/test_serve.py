@@ -129,7 +129,7 @@ def test_a_built_wheel_works_away_from_the_checkout(tmp_path, data):
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site := tmp_path / "site")
-    page = site / "rollbook/web/index.html"
+    page = site / "rollbook/web/console/shell/index.html"
     page.write_text(page.read_text(encoding="utf-8") + "<!-- from the wheel -->", encoding="utf-8")
 
     with serving(data, env={"PYTHONPATH": str(site)}, cwd=tmp_path) as server:

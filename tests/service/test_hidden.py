@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from rollbook.api.routes import ROUTES
+from rollbook.api.routes import all_routes
 from rollbook.service import log, search, stats
 from rollbook.store.dynamodb import DynamoStore
-from tests.support.api import admin_of, make_app
+from tests.support.api import admin_of, filled_in, make_app
 from tests.support.cast import ATTACK, BRYN, DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
 from tests.support.stores import MemoryStore
 
@@ -121,8 +121,8 @@ class World:
             for citing in (counter(seq), exchange(KARL, {"seq": seq}), exchange(helped, DRAGON)):
                 assert self.ask("POST", "rolls", citing).status == 403
                 self.ask("POST", "odds", citing)
-        for route in ROUTES:
-            path = route.path.format(campaign=self.ana.campaign, key=self.ben.id, seq=1, file="x")
+        for route in all_routes():
+            path = filled_in(route.path, campaign=self.ana.campaign, key=self.ben.id, seq=1)
             if path != "/v1/openapi.json":  # It takes no token, reads no campaign, and is slow.
                 self.ask(route.method, path)
         return self.heard

@@ -3,6 +3,7 @@
 import json
 import logging
 import random
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -34,10 +35,12 @@ class FakeClock(Clock):
         self.elapsed += seconds
 
 
-def make_app(store, *, clock=None, seed=0, master_secret=MASTER_SECRET, **options):
+def make_app(
+    store, *, clock=None, seed=0, master_secret=MASTER_SECRET, admin_token=ADMIN_TOKEN, **options
+):
     """Its dice, salts and ids all follow from `seed`: apps that share a store need their own."""
     clock = clock or FakeClock()
-    vault = Vault(lambda: master_secret, lambda: ADMIN_TOKEN, clock.monotonic)
+    vault = Vault(lambda: master_secret, lambda: admin_token, clock.monotonic)
     service = Service(store, vault, clock, random.Random(seed).randbytes)
     return App(service, **{"logger": logging.getLogger("rollbook-under-test"), **options})
 
@@ -125,6 +128,11 @@ class Seat:
             "jwks": self.read("/.well-known/jwks.json"),
         }
         return [first, *self.read_all("entries?limit=500")]
+
+
+def filled_in(path, **values):
+    """A route's path with these values for its parameters, and `x` for the others."""
+    return path.format_map(defaultdict(lambda: "x", values))
 
 
 def admin_of(app, campaign="hen-ogledd"):

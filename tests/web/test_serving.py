@@ -1,4 +1,5 @@
 import re
+from urllib.parse import urljoin
 
 import pytest
 
@@ -28,8 +29,8 @@ def test_the_console_allows_no_script_or_style_but_its_own(anyone):
     [
         ("rollbook.js", "text/javascript"),
         ("rollbook.d.ts", "text/plain"),
-        ("theme.css", "text/css"),
-        ("icon.svg", "image/svg+xml"),
+        ("console/shell/theme.css", "text/css"),
+        ("console/shell/icon.svg", "image/svg+xml"),
     ],
 )
 def test_a_file_is_served_whole_to_any_origin(anyone, name, content_type):
@@ -42,8 +43,9 @@ def test_a_file_is_served_whole_to_any_origin(anyone, name, content_type):
 @pytest.mark.parametrize(
     "name",
     [
-        *("..", "../refusals.py", "..%2Frefusals.py", "..%2Fweb%2Fmain.js", "..%5Cweb%5Cmain.js"),
-        *("main.js%00", "main.js/x", "MAIN.JS", "index.html", "package.json", "x" * 5000 + ".js"),
+        *("..", "../refusals.py", "..%2Frefusals.py", "..%2Fweb%2Frollbook.js", "..%5Crollbook.js"),
+        *("rollbook.js%00", "rollbook.js/x", "ROLLBOOK.JS", "package.json", "x" * 5000 + ".js"),
+        *("console", "console/shell/index.html", "console/../rollbook.js", "console/log/main.js"),
     ],
     ids=lambda name: name[:24],
 )
@@ -52,12 +54,12 @@ def test_no_other_name_finds_a_file(anyone, name):
 
 
 def test_a_file_is_sent_again_only_if_it_differs(anyone):
-    first = anyone.get("/web/main.js")
+    first = anyone.get("/web/console/shell/main.js")
     assert first.headers["Cache-Control"] == "no-cache"
     held = {"if-none-match": f"W/{first.headers['ETag']}"}
-    again = anyone.get("/web/main.js", headers=held)
+    again = anyone.get("/web/console/shell/main.js", headers=held)
     assert (again.status, again.text) == (304, "")
-    assert anyone.get("/web/dom.js", headers=held).status == 200
+    assert anyone.get("/web/rollbook.js", headers=held).status == 200
 
 
 @pytest.mark.parametrize(
@@ -70,10 +72,24 @@ def test_a_bare_stage_gets_its_slash(anyone, path, status, location):
     assert (answer["statusCode"], answer["headers"].get("Location")) == (status, location)
 
 
-def test_the_page_uses_every_file_and_no_others():
-    used, waiting = set(), ["index.html"]
+def test_the_page_uses_every_file_and_no_others(anyone):
+    used, waiting = set(), ["/"]
     while waiting:
-        used.add(name := waiting.pop())
-        text = (WEB / name).read_text(encoding="utf-8")
-        waiting += set(re.findall(r'(?:"web/|from "\./)([\w.-]+)"', text)) - used
-    assert {file.name for file in WEB.iterdir()} - used == {"rollbook.d.ts", "package.json"}
+        used.add(url := waiting.pop())
+        answer = anyone.get(url)
+        assert answer.status == 200, url
+        named = [f"/{each}" for each in re.findall(r'"(web/[\w./-]+)"', answer.text)]
+        imported = [urljoin(url, each) for each in re.findall(r'from "(\.[\w./-]+)"', answer.text)]
+        waiting += {*named, *imported} - used
+    files = {f"/web/{it.relative_to(WEB).as_posix()}" for it in WEB.rglob("*") if it.is_file()}
+    assert files - used == {
+        "/web/rollbook.d.ts",
+        "/web/package.json",
+        "/web/console/shell/index.html",
+    }
+
+
+def test_the_client_is_one_module_that_imports_nothing(anyone):
+    assert not re.search(
+        r"(?m)^\s*import\b|\bimport\(|^export .* from ", anyone.get("/web/rollbook.js").text
+    )

@@ -1,1 +1,1 @@
-"""HTTP: one route table, thin handlers, and one mapping from refusals to statuses."""
+"""HTTP. Each route is declared beside its handler, in `routes`, and the rest follows from that."""

@@ -1,23 +1,21 @@
 """An API Gateway v2 event in, its answer out: on Lambda, and behind `rollbook serve`."""
 
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from http import HTTPStatus
+from functools import cached_property
 from typing import Any
 
 from aws_lambda_powertools import Logger
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
-from rollbook.api.cors import PREFLIGHT_HEADERS, cors_headers
-from rollbook.api.problems import problem_reply
-from rollbook.api.reply import Reply
-from rollbook.api.request import Request
-from rollbook.api.router import Router
-from rollbook.api.routes import Function, Route
-from rollbook.inputs.model import Input, Json
-from rollbook.refusals import Busy, InternalError, Invalid, NoSuchRoute, NotJson, Refusal
-from rollbook.service.auth import check_token
+from rollbook.api.cors import cors_headers
+from rollbook.api.resolver import Resolver
+from rollbook.api.route import Function
+from rollbook.api.router import Invocation
+from rollbook.api.routes import all_routers, rolls
+from rollbook.inputs.model import Json
 from rollbook.service.context import Service
 
 
@@ -37,70 +35,48 @@ class App:
         self._allowed_origins = allowed_origins
         self._logger = logger or Logger(service="rollbook")
         self._publish_counts = publish_counts
-        self._router = Router()
+        self._resolvers = _Resolvers(self._logger)
 
-    def __call__(self, raw_event: Json, context: Any = None) -> Json:
+    def __call__(self, raw_event: Json, lambda_context: Any = None) -> Json:
         started = time.perf_counter()
         event = APIGatewayProxyEventV2(raw_event)
         request_id = event.request_context.request_id
-        # Only what we chose goes in the log: never a header, a path or a body.
-        facts: Json = {"request_id": request_id}
-        try:
-            reply = self._answer(event, context, facts)
-        except Refusal as refusal:
-            reply = problem_reply(refusal, request_id)
-            facts["code"] = refusal.code
-            if isinstance(refusal, Busy):
-                facts["cause"] = repr(refusal.__cause__ or refusal)
-        except Exception:
-            self._logger.exception("failed", extra=facts)
-            reply = problem_reply(
-                InternalError("Rollbook failed. Its log has the cause."), request_id
-            )
-        facts |= {"status": reply.status, "ms": round(1000 * (time.perf_counter() - started), 1)}
-        log = self._logger.error if reply.status >= 500 else self._logger.info
-        log("answered", extra=facts)
-        headers = self.headers(reply, request_id, event.headers.get("origin"))
-        return {
-            "statusCode": reply.status.value,
-            "headers": headers,
-            "body": reply.text,
-            "isBase64Encoded": False,
-        }
+        invocation = Invocation(event, self.service, self._function, {"request_id": request_id})
+        answer = self._resolvers.of(event).answer(invocation, lambda_context)
+        self._report(invocation, answer["statusCode"], time.perf_counter() - started)
+        common = self.common_headers(request_id, event.headers.get("origin"))
+        return answer | {"headers": common | answer["headers"]}
 
-    def headers(self, reply: Reply, request_id: str, origin: str | None) -> dict[str, str]:
+    def common_headers(self, request_id: str, origin: str | None) -> dict[str, str]:
         return {
             "Cache-Control": "no-store",
             "X-Content-Type-Options": "nosniff",
             "X-Request-Id": request_id,
             **cors_headers(self._allowed_origins, origin),
-            **reply.headers,
         }
 
-    def _answer(self, event: APIGatewayProxyEventV2, context: Any, facts: Json) -> Reply:
-        if event.http_method == "OPTIONS":
-            return Reply(HTTPStatus.NO_CONTENT, "", PREFLIGHT_HEADERS)
-        route, path = self._router.match(event.raw_event, context)
-        if self._function not in (None, route.function):
-            raise NoSuchRoute("Another function serves this route.")
-        facts["route"] = f"{route.method} {route.path}"
-        request = Request(self.service, event, path)
-        try:
-            return _handle(route, request)
-        finally:
-            if counts := request.context.counts:
-                facts["counts"] = dict(counts)
-                if self._publish_counts:
-                    self._publish_counts(counts)
+    def _report(self, invocation: Invocation, status: int, seconds: float) -> None:
+        logged = invocation.logged | {"status": status, "ms": round(1000 * seconds, 1)}
+        if counts := invocation.counts:
+            logged["counts"] = dict(counts)
+            if self._publish_counts:
+                self._publish_counts(counts)
+        log = self._logger.error if status >= 500 else self._logger.info
+        log("answered", extra=logged)
 
 
-def _handle(route: Route, request: Request) -> Reply:
-    try:
-        if not route.takes_query:
-            request.query(Input)
-        return route.handler()(request)
-    except (NotJson, Invalid):
-        # Input is read before the store is, to save a round trip. A bad token still comes first.
-        if route.path.startswith("/v1/campaigns"):
-            check_token(request.context)
-        raise
+class _Resolvers(threading.local):
+    """One thread's. Rolls have their own, so that a roll imports no other route."""
+
+    def __init__(self, logger: Logger) -> None:
+        self._logger = logger
+        self._for_rolls = Resolver([rolls.router], logger)
+
+    @cached_property
+    def _for_everything(self) -> Resolver:
+        return Resolver(all_routers(), self._logger)
+
+    def of(self, event: APIGatewayProxyEventV2) -> Resolver:
+        method, path = event.http_method, event.path
+        rolling = any(each.method == method and each.is_at(path) for each in rolls.router.routes)
+        return self._for_rolls if rolling else self._for_everything

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-METHODS = ("GET", "POST", "PATCH", "DELETE")
 REQUEST_HEADERS = ("Authorization", "Content-Type", "Idempotency-Key", "Rollbook-As")
 EXPOSED_HEADERS = ("Idempotent-Replayed", "Location", "Retry-After", "X-Request-Id")
 PREFLIGHT_SECONDS = 7200
 
-PREFLIGHT_HEADERS = {
-    "Access-Control-Allow-Methods": ", ".join(METHODS),
-    "Access-Control-Allow-Headers": ", ".join(REQUEST_HEADERS),
-    "Access-Control-Max-Age": str(PREFLIGHT_SECONDS),
-}
+
+def preflight_headers(methods: Sequence[str]) -> dict[str, str]:
+    return {
+        "Access-Control-Allow-Methods": ", ".join(methods),
+        "Access-Control-Allow-Headers": ", ".join(REQUEST_HEADERS),
+        "Access-Control-Max-Age": str(PREFLIGHT_SECONDS),
+    }
 
 
 def read_origins(setting: str) -> list[str]:

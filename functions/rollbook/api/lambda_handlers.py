@@ -9,7 +9,7 @@ from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 
 from rollbook.api.app import App
 from rollbook.api.cors import read_origins
-from rollbook.api.routes import Function
+from rollbook.api.route import Function
 from rollbook.inputs.model import Json
 from rollbook.service.context import Service
 from rollbook.service.vault import Vault

@@ -3,10 +3,11 @@
 from http import HTTPStatus
 from typing import NotRequired
 
+from aws_lambda_powertools.event_handler import Response
 from typing_extensions import TypedDict
 
 from rollbook import refusals
-from rollbook.api.reply import Reply, json_reply
+from rollbook.api.responses import json_response
 
 # RFC 9110 renamed these two, and Python follows it only from 3.13.
 _RENAMED = {413: "Content Too Large", 422: "Unprocessable Content"}
@@ -38,9 +39,8 @@ def problem_of(status: int, code: str, detail: str, request_id: str) -> Problem:
     )
 
 
-def problem_reply(refusal: refusals.Refusal, request_id: str) -> Reply:
-    status = HTTPStatus(refusal.status)
-    problem = problem_of(status.value, refusal.code, refusal.detail, request_id)
+def problem_response(refusal: refusals.Refusal, request_id: str) -> Response[str]:
+    problem = problem_of(refusal.status, refusal.code, refusal.detail, request_id)
     headers = {"Content-Type": "application/problem+json"}
     match refusal:
         case refusals.Invalid(mistakes=mistakes):
@@ -51,4 +51,4 @@ def problem_reply(refusal: refusals.Refusal, request_id: str) -> Reply:
             headers["WWW-Authenticate"] = "Bearer"
         case refusals.MethodNotAllowed(allowed=methods):
             headers["Allow"] = ", ".join(methods)
-    return json_reply(problem, status, headers)
+    return json_response(refusal.status, problem, headers)

@@ -1,57 +1,77 @@
-"""Matching an event to its route, with Powertools' resolver."""
+"""Declaring routes, on Powertools' `Router`."""
 
-import threading
+from collections import Counter
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import TypeVar, Unpack
 
-from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
+from aws_lambda_powertools.event_handler import Request, Response
+from aws_lambda_powertools.event_handler.api_gateway import Router as PowertoolsRouter
+from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
-from rollbook.api.routes import ROUTES, Route
+from rollbook.api.arguments import context_for, read_arguments
+from rollbook.api.responses import response_to
+from rollbook.api.route import Declaration, Function, Route
 from rollbook.inputs.model import Json
-from rollbook.refusals import MethodNotAllowed, NoSuchRoute
+from rollbook.refusals import Invalid, NoSuchRoute, NotJson
+from rollbook.service.auth import check_token
+from rollbook.service.context import Service
 
-# The resolver keeps the event in a class attribute. It is therefore asked only which route
-# matches, under this lock, and handlers are free to run side by side.
-_RESOLVING = threading.Lock()
-
-
-class Match(NamedTuple):
-    route: Route
-    path: dict[str, str]
+HandlerT = TypeVar("HandlerT", bound=Callable[..., object])
 
 
-class Router:
-    def __init__(self) -> None:
-        self._matched: list[Match] = []
-        self._resolver = APIGatewayHttpResolver()
-        for route in ROUTES:
-            rule = route.path.replace("{", "<").replace("}", ">")
-            self._resolver.route(rule, route.method)(self._noting(route))
+@dataclass(frozen=True)
+class Invocation:
+    """What the app lends to one request, through the resolver's context."""
 
-    def match(self, event: Json, context: Any) -> Match:
-        if event["requestContext"]["http"]["method"] == "HEAD":  # As uptime monitors send.
-            event = _as("GET", event)
-        if found := self._resolve(event, context):
-            return found
-        methods = dict.fromkeys(route.method for route in ROUTES)
-        if allowed := [each for each in methods if self._resolve(_as(each, event), context)]:
-            raise MethodNotAllowed(allowed)
-        raise NoSuchRoute("There is no such route. See /v1/openapi.json.")
-
-    def _resolve(self, event: Json, context: Any) -> Match | None:
-        with _RESOLVING:
-            self._resolver.resolve(event, context)
-            return self._matched.pop() if self._matched else None
-
-    def _noting(self, route: Route) -> Callable[..., str]:
-        def note(**path: str) -> str:
-            self._matched.append(Match(route, path))
-            return ""
-
-        return note
+    event: APIGatewayProxyEventV2
+    service: Service
+    function: Function | None
+    logged: Json = field(default_factory=dict)
+    """Only what we chose goes in the log: never a header, a path or a body."""
+    counts: Counter[str] = field(default_factory=Counter)
 
 
-def _as(method: str, event: Json) -> Json:
-    request_context = event["requestContext"]
-    http = request_context["http"] | {"method": method}
-    return event | {"requestContext": request_context | {"http": http}}
+class Router(PowertoolsRouter):
+    """The routes of one module. OpenAPI lists them under `tag`."""
+
+    def __init__(self, tag: str, about: str = "") -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.tag = tag
+        self.about = about
+        self.routes: list[Route] = []
+
+    def operation(
+        self, method: str, path: str, **declared: Unpack[Declaration]
+    ) -> Callable[[HandlerT], HandlerT]:
+        """Declare the route of the handler below."""
+
+        def declare(handler: HandlerT) -> HandlerT:
+            route = Route(method, path, handler, self.tag, declared)
+            self.routes.append(route)
+            self.route(path.replace("{", "<").replace("}", ">"), route.methods)(_serving(route))
+            return handler
+
+        return declare
+
+
+def _serving(route: Route) -> Callable[..., Response[str]]:
+    """The handler as the resolver calls it, with its input read and its answer made JSON."""
+
+    def serve(request: Request, **path: str) -> Response[str]:
+        invocation: Invocation = request.context["invocation"]
+        event = invocation.event
+        if invocation.function not in (None, route.function):
+            raise NoSuchRoute("Another function serves this route.")
+        invocation.logged["route"] = f"{route.method} {route.path}"
+        context = context_for(route, event, path, invocation.service, invocation.counts)
+        try:
+            answer = route.handler(**read_arguments(route, event, path, context))
+        except (NotJson, Invalid):
+            # Input is read before the store is, to save a round trip, yet a 401 comes first.
+            if route.who:
+                check_token(context)
+            raise
+        return response_to(route, event, answer)
+
+    return serve

@@ -4,6 +4,7 @@ import logging
 import re
 import socket
 import uuid
+from http import HTTPStatus
 from typing import Any
 
 from waitress.channel import HTTPChannel
@@ -14,7 +15,7 @@ from waitress.utilities import RequestEntityTooLarge
 from waitress.wasyncore import close_all
 
 from rollbook.api.app import App
-from rollbook.api.problems import problem_reply
+from rollbook.api.problems import problem_response
 from rollbook.inputs.document import body_too_large
 from rollbook.server.gateway import as_wsgi
 
@@ -70,11 +71,12 @@ def _channel_for(app: App) -> type[HTTPChannel]:
         def __init__(self, origin: str | None) -> None:
             self._origin = origin
 
-        def to_response(self, ident: str | None = None) -> tuple[str, list[tuple[str, str]], bytes]:
+        def to_response(self, ident: str | None = None) -> tuple[str, list[tuple[str, Any]], bytes]:
             request_id = str(uuid.uuid4())
-            reply = problem_reply(body_too_large(), request_id)
-            headers = list(app.headers(reply, request_id, self._origin).items())
-            return f"{reply.status.value} {reply.status.phrase}", headers, reply.text.encode()
+            problem = problem_response(body_too_large(), request_id)
+            headers = app.common_headers(request_id, self._origin) | problem.headers
+            status = f"{problem.status_code} {HTTPStatus(problem.status_code).phrase}"
+            return status, list(headers.items()), str(problem.body).encode()
 
     class ProblemTask(ErrorTask):
         def execute(self) -> None:

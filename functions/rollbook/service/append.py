@@ -18,7 +18,7 @@ from rollbook.service.context import Context
 from rollbook.service.index import add_pointers
 from rollbook.service.retry import with_retries
 from rollbook.service.state import StoredState, TornRead
-from rollbook.service.view import EntryView, show
+from rollbook.service.view import Entries, EntryView, show
 from rollbook.service.writer import Writer
 from rollbook.store.base import ABSENT, Address, Change, Unavailable, WriteConflict
 from rollbook.store.deadline import check_deadline
@@ -33,11 +33,11 @@ class Appended(NamedTuple):
     records: list[Record]
     replayed: bool = False
 
-    def entries(self) -> list[EntryView]:
-        return show(self.state, self.key, self.records)
+    def entries(self) -> Entries:
+        return {"items": show(self.state, self.key, self.records)}
 
     def entry(self) -> EntryView:
-        return self.entries()[0]
+        return self.entries()["items"][0]
 
 
 class Answered(NamedTuple, Generic[T]):

@@ -5,7 +5,7 @@ from rollbook.ledger.kinds.corrections import ENTRY_UNSEALED, ROLL_VOIDED, Unsea
 from rollbook.ledger.kinds.seeds import SEED_REVEALED
 from rollbook.service.append import Answered, Appended, append
 from rollbook.service.context import Context
-from rollbook.service.view import EntryView
+from rollbook.service.view import Entries, EntryView
 from rollbook.service.writer import Writer
 
 
@@ -33,7 +33,7 @@ def unseal(context: Context, seq: int, unsealing: Unsealing) -> Answered[EntryVi
     return append(context, ENTRY_UNSEALED, [seq, unsealing.normalised()], write, Appended.entry)
 
 
-def rotate_seeds(context: Context) -> Answered[list[EntryView]]:
+def rotate_seeds(context: Context) -> Answered[Entries]:
     def write(writer: Writer) -> None:
         public, hidden = writer.seed("public"), writer.seed("hidden")
         writer.add(SEED_REVEALED.draft(public, writer.replace_seeds()))

@@ -1,7 +1,6 @@
 """Rolling, alone or in a batch, and asking for the odds first."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import Field
 
@@ -12,6 +11,7 @@ from rollbook.ledger.settings import house_rules_for
 from rollbook.ledger.state import SeedName
 from rollbook.proof.stream import DiceStream
 from rollbook.refusals import Invalid, Mistake, pointer_to
+from rollbook.rules.chance import Odds
 from rollbook.rules.dice import Draw
 from rollbook.rules.registry import GAMES, read_roll_request
 from rollbook.rules.request import RollRequest
@@ -22,7 +22,7 @@ from rollbook.service.index import MAX_APPEND
 from rollbook.service.rate_limit import count_rolls
 from rollbook.service.retry import with_retries
 from rollbook.service.state import StoredState
-from rollbook.service.view import EntryView
+from rollbook.service.view import Entries, EntryView
 from rollbook.service.writer import Writer
 
 
@@ -59,7 +59,7 @@ def roll(context: Context, request: RollRequest) -> Answered[EntryView]:
     return append(context, ROLL, request.normalised(), write, Appended.entry)
 
 
-def roll_batch(context: Context, requests: list[RollRequest]) -> Answered[list[EntryView]]:
+def roll_batch(context: Context, requests: list[RollRequest]) -> Answered[Entries]:
     def write(writer: Writer) -> None:
         count_rolls(writer, len(requests))
         for position, request in enumerate(requests):
@@ -72,16 +72,14 @@ def roll_batch(context: Context, requests: list[RollRequest]) -> Answered[list[E
     return append(context, ROLL, batch, write, Appended.entries)
 
 
-def odds(context: Context, request: RollRequest) -> Mapping[str, Any]:
-    def attempt() -> Mapping[str, Any]:
+def odds(context: Context, request: RollRequest) -> Odds:
+    def attempt() -> Odds:
         state, caller = load_as_caller(context)
         game = GAMES[request.system]
         _load_cited(state, request)
         cited = as_cited(read_cited(state, caller.key, request.citations()))
-        return {
-            "system": game.system,
-            **game.odds(request, house_rules_for(state.campaign.settings, game), cited),
-        }
+        chances = game.odds(request, house_rules_for(state.campaign.settings, game), cited)
+        return cast("Odds", {"system": game.system, **chances})
 
     return with_retries(context, attempt)
 

@@ -2,6 +2,8 @@
 
 from typing import cast
 
+from typing_extensions import TypedDict
+
 from rollbook.inputs.model import Json
 from rollbook.ledger.access import may_read, reads_everything
 from rollbook.ledger.kind import EntryExplanation
@@ -16,6 +18,12 @@ class EntryView(Entry):
     """An entry, with what is worked out on reading and is not signed."""
 
     explanation: EntryExplanation | None
+
+
+class Entries(TypedDict):
+    """Consecutive entries, written together."""
+
+    items: list[EntryView]
 
 
 def show(state: StoredState, key: Key, records: list[Record]) -> list[EntryView]:

@@ -1,4 +1,4 @@
-"""The OpenAPI 3.1 document, made from the route table, the request models and the answers' types.
+"""The OpenAPI 3.1 document, made from the declarations of routes, kinds of entry and games.
 
 Only `GET /v1/openapi.json` imports this package.
 """

@@ -1,18 +1,20 @@
 """Putting the document together."""
 
 import json
-import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
-from rollbook.api.openapi.errors import ERRORS, Error, errors
+from rollbook import refusals
+from rollbook.api.arguments import PATH_PARAMETERS
 from rollbook.api.openapi.headers import HEADERS, HEADERS_OF_ERRORS, PARAMETERS
-from rollbook.api.openapi.operations import OPERATIONS, TAGS, Operation
-from rollbook.api.openapi.schemas import all_schemas, name_of, ref
+from rollbook.api.openapi.names import name_of, ref
+from rollbook.api.openapi.schemas import all_schemas
 from rollbook.api.problems import Problem, problem_of
-from rollbook.api.routes import ROUTES, Route
+from rollbook.api.route import Route
+from rollbook.api.routes import all_routers, all_routes
 from rollbook.inputs.model import Input, Json
+from rollbook.refusals import ERRORS, Refusal
 
 _ABOUT = """\
 Rollbook resolves a gaming group's rolls and keeps them in a signed log that anyone at the table \
@@ -33,27 +35,21 @@ _TOKENS = (
     "is a `gm` in every campaign."
 )
 _NO_BODY = {"type": "object", "additionalProperties": False, "description": "Empty, if sent."}
-_ERRORS_OF_PATHS = {
-    "campaign": errors(404, "no_such_campaign"),
-    "key": errors(404, "no_such_key"),
-    "seq": errors(404, "no_such_entry"),
-    "file": errors(404, "no_such_file"),
-}
 
 
 @cache
 def document() -> Json:
-    schemas = all_schemas()
+    routes, schemas = all_routes(), all_schemas()
     paths: Json = {}
-    for route in ROUTES:
+    for route in routes:
         paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, schemas)
-    queries = {name_of(each.query) for each in OPERATIONS.values() if each.query}
-    refused = {error for route in ROUTES for error in _errors_of(route)}
+    queries = {name_of(route.query) for route in routes if route.query}
+    refused = {error for route in routes for error in _errors_of(route)}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Rollbook", "version": "1", "description": _ABOUT},
         "servers": [{"url": "/"}],
-        "tags": [{"name": name, "description": about} for name, about in TAGS.items()],
+        "tags": [{"name": it.tag, "description": it.about} for it in all_routers() if it.about],
         "paths": paths,
         "components": {
             "securitySchemes": {
@@ -70,44 +66,28 @@ def document() -> Json:
     }
 
 
-def _id_of(route: Route) -> str:
-    return route.handler_name.partition(".")[2]
-
-
-def _path_parameters(route: Route) -> list[str]:
-    return re.findall(r"\{(\w+)\}", route.path)
-
-
-def _needs_token(route: Route) -> bool:
-    return route.path.startswith("/v1/campaigns")
-
-
-def _is_retryable(route: Route) -> bool:
-    return OPERATIONS[_id_of(route)].creates and "campaign" in _path_parameters(route)
-
-
 def _component(kind: str, name: str) -> Json:
     return {"$ref": f"#/components/{kind}/{name}"}
 
 
 def _operation(route: Route, schemas: Json) -> Json:
-    operation = OPERATIONS[_id_of(route)]
-    names = _path_parameters(route)
+    names = list(route.path_parameters)
     names += ["Rollbook-As"] if "campaign" in names else []
-    names += ["Idempotency-Key"] if _is_retryable(route) else []
-    query = schemas[name_of(operation.query)]["properties"] if operation.query else {}
+    names += ["Idempotency-Key"] if route.takes_idempotency_key else []
+    query = schemas[name_of(route.query)]["properties"] if route.query else {}
+    whom = f"For {route.who.in_words}. " if route.who else ""
     return {
-        "operationId": _id_of(route),
-        "tags": [operation.tag],
-        "summary": operation.summary,
-        "description": operation.description,
-        "security": [{"token": []}] if _needs_token(route) else [],
+        "operationId": route.name,
+        "tags": [route.tag],
+        "summary": route.declared["summary"],
+        "description": whom + " ".join((route.handler.__doc__ or "").split()),
+        "security": [{"token": []}] if route.who else [],
         "parameters": [
             *(_component("parameters", name) for name in names),
             *(_query_parameter(name, field) for name, field in query.items()),
         ],
-        **({"requestBody": _request_body(operation.body, operation)} if operation.body else {}),
-        "responses": _successes(route, operation) | _refusals(route),
+        **({"requestBody": _request_body(route, route.body.model)} if route.body else {}),
+        "responses": _successes(route) | _refusals(route),
     }
 
 
@@ -118,10 +98,10 @@ def _query_parameter(name: str, field: Json) -> Json:
     return {"name": name, "in": "query", "description": description, "schema": schema}
 
 
-def _request_body(model: type[Input], operation: Operation) -> Json:
+def _request_body(route: Route, model: type[Input]) -> Json:
     content: Json = {"schema": _NO_BODY if model is Input else ref(model)}
-    if operation.examples:
-        content["examples"] = {name: {"value": it} for name, it in operation.examples.items()}
+    if examples := route.declared.get("examples"):
+        content["examples"] = {name: {"value": it} for name, it in examples.items()}
     return {"required": model.needs_a_field(), "content": {"application/json": content}}
 
 
@@ -130,43 +110,41 @@ def _response(description: str, content: Json, headers: list[str]) -> Json:
     return {"description": description, "headers": named, "content": content}
 
 
-def _successes(route: Route, operation: Operation) -> Json:
-    if isinstance(operation.answer, str):
-        types: Json = {media_type: {} for media_type in operation.answer.split(", ")}
-        return {"200": _response("The file.", types, [])} | {
+def _successes(route: Route) -> Json:
+    if file := route.declared.get("file"):
+        return {"200": _response("The file.", {each: {} for each in file.media_types}, [])} | {
             str(status): _response(description, {}, [header])
-            for status, header, description in operation.bodiless
+            for status, header, description in file.bodiless
         }
-    media: Json = {"schema": ref(operation.answer)}
-    if _id_of(route) in _example_answers():
-        media["examples"] = {"answer": _component("examples", _id_of(route))}
-    content, location = {"application/json": media}, ["Location"] if operation.located else []
-    if not operation.creates:
-        return {"200": _response("The answer.", content, [])}
+    media: Json = {"schema": ref(route.answer)}
+    if route.name in _example_answers():
+        media["examples"] = {"answer": _component("examples", route.name)}
+    content = {"application/json": media}
+    location = ["Location"] if "location" in route.declared else []
+    if not route.creates:
+        return {"200": _response("The answer.", content, location)}
     responses = {"201": _response("Recorded.", content, location)}
-    if _is_retryable(route):
+    if route.takes_idempotency_key:
         content = {"application/json": {"schema": media["schema"]}}
         description = "A retry: what the first request recorded."
         responses["200"] = _response(description, content, [*location, "Idempotent-Replayed"])
     return responses
 
 
-def _errors_of(route: Route) -> Iterator[Error]:
-    operation = OPERATIONS[_id_of(route)]
-    yield from operation.errors + errors(500, "internal_error")
-    for name in _path_parameters(route):
-        yield from _ERRORS_OF_PATHS[name]
-    if operation.query or not route.takes_query:
-        yield from errors(422, "invalid_request")
-    if operation.body:
-        yield from errors(400, "not_json") + errors(413, "too_large")
-    if _needs_token(route):
-        yield from errors(401, "unauthenticated", "key_revoked") + errors(403, "forbidden")
-        yield from errors(503, "unavailable")
+def _errors_of(route: Route) -> Iterator[type[Refusal]]:
+    yield from (*route.declared.get("errors", ()), refusals.InternalError)
+    yield from (PATH_PARAMETERS[name].not_found for name in route.path_parameters)
+    if not route.declared.get("ignores_query"):
+        yield refusals.Invalid
+    if route.body:
+        yield from (refusals.NotJson, refusals.TooLarge)
+    if route.who:
+        yield from (refusals.Unauthenticated, refusals.TokenRevoked, refusals.Forbidden)
+        yield refusals.Busy
         if route.function == "write":
-            yield from errors(503, "contended")
-    if _is_retryable(route):
-        yield from errors(422, "invalid_idempotency_key", "idempotency_key_reused")
+            yield refusals.Contended
+    if route.takes_idempotency_key:
+        yield from (refusals.InvalidIdempotencyKey, refusals.IdempotencyKeyReused)
 
 
 def _refusals(route: Route) -> Json:
@@ -174,26 +152,27 @@ def _refusals(route: Route) -> Json:
     responses = {}
     for status in sorted({error.status for error in possible}):
         found = [error for error in ERRORS if error in possible and error.status == status]
-        description = "\n".join(f"- `{error.code}`: {error.meaning}" for error in found)
-        examples = {error.code: _component("examples", _label(error)) for error in found}
+        description = "\n".join(f"- `{error.default_code}`: {error.__doc__}" for error in found)
+        examples = {error.default_code: _component("examples", _label(error)) for error in found}
         content = {"application/problem+json": {"schema": ref(Problem), "examples": examples}}
         responses[str(status)] = _response(description, content, HEADERS_OF_ERRORS.get(status, []))
     return responses
 
 
-def _label(error: Error) -> str:
-    return f"{error.status}_{error.code}"
+def _label(error: type[Refusal]) -> str:
+    return f"{error.status}_{error.default_code}"
 
 
-def _example_problem(error: Error) -> Json:
-    problem = problem_of(*error, request_id="Zq3xVhKcDoEEJ9w=")
-    if error.status == 422:
-        problem["errors"] = [{"pointer": "", "detail": error.meaning}]
+def _example_problem(error: type[Refusal]) -> Json:
+    detail = (error.__doc__ or "").replace("`", "")
+    problem = problem_of(error.status, error.default_code, detail, request_id="Zq3xVhKcDoEEJ9w=")
+    if issubclass(error, refusals.Invalid):
+        problem["errors"] = [{"pointer": "", "detail": detail}]
     return {"value": problem}
 
 
 @cache
 def _example_answers() -> Json:
-    """By operation: answers that the service once gave to the example requests."""
+    """By operation: what the service answers to `events/`. `make docs` writes the file."""
     answers: Json = json.loads(files(__package__).joinpath("answers.json").read_bytes())
     return answers

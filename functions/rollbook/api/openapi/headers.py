@@ -1,11 +1,9 @@
 """The parameters of paths and the headers, which no model describes."""
 
-from rollbook.api.request import IDEMPOTENCY_KEY
-from rollbook.inputs.fields import ID_PATTERN
+from rollbook.api.arguments import ID_SCHEMA, IDEMPOTENCY_KEY, PATH_PARAMETERS
 from rollbook.inputs.model import Json
 
 _TEXT = {"type": "string"}
-_ID = {"type": "string", "pattern": f"^{ID_PATTERN}$"}
 _POSITIVE = {"type": "integer", "minimum": 1}
 
 
@@ -19,15 +17,15 @@ def _header(name: str, description: str, schema: Json = _TEXT) -> Json:
 
 
 PARAMETERS = {
-    **_parameter("path", "campaign", "The campaign's id.", _ID, example="hen-ogledd"),
-    **_parameter("path", "key", "The key's id.", _ID, example="3f9c2b7a51d0e864"),
-    **_parameter("path", "seq", "The entry's place in the log.", _POSITIVE, example=6),
-    **_parameter("path", "file", "The file's name.", _TEXT, example="rollbook.js"),
+    **{
+        name: _parameter("path", name, it.description, it.schema, example=it.example)[name]
+        for name, it in PATH_PARAMETERS.items()
+    },
     **_parameter(
         "header",
         "Rollbook-As",
         "With the admin token: act as the key with this id, in every respect.",
-        _ID,
+        ID_SCHEMA,
     ),
     **_parameter(
         "header",

@@ -10,9 +10,9 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from rollbook.api.openapi.glossary import describe_fields
 from rollbook.api.openapi.names import HOME, discriminator, name_of, public_name, ref
-from rollbook.api.openapi.operations import OPERATIONS
 from rollbook.api.openapi.variants import UnknownResult, split_entries, split_odds, split_rolls
 from rollbook.api.problems import Problem
+from rollbook.api.routes import all_routes
 from rollbook.inputs.model import Input, Json
 from rollbook.ledger.kind import EveryBody
 from rollbook.ledger.registry import KINDS, LINKS
@@ -20,15 +20,13 @@ from rollbook.rules.registry import GAMES, VERSIONS
 from rollbook.rules.request import RollRequest
 from rollbook.service.search import OUTCOMES, SYSTEMS
 
-__all__ = ["all_schemas", "name_of", "ref"]
-
 
 def all_schemas() -> Json:
     """By name. The models of queries are among them."""
-    operations = OPERATIONS.values()
-    sent = [each.body for each in operations if each.body]
-    queries = [each.query for each in operations if each.query]
-    answered = [each.answer for each in operations if not isinstance(each.answer, str)]
+    routes = all_routes()
+    sent = [route.body.model for route in routes if route.body]
+    queries = [route.query for route in routes if route.query]
+    answered = [route.answer for route in routes if "file" not in route.declared]
     bodies = {name: kind.body_type for name, kind in KINDS.items()}
 
     requests = _request_schemas([*sent, *queries])

@@ -1,0 +1,121 @@
+from typing import Literal, cast
+
+from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
+from typing_extensions import TypedDict
+
+from rollbook.api.responses import base_path
+from rollbook.api.route import File
+from rollbook.api.router import Router
+from rollbook.inputs.document import MAX_BODY_BYTES, MAX_DEPTH
+from rollbook.inputs.fields import MAX_NAME, MAX_SENTENCE, Choice
+from rollbook.inputs.model import Json
+from rollbook.proof.signing import Jwks
+from rollbook.refusals import Busy
+from rollbook.rules.game import AnyGame
+from rollbook.rules.registry import GAMES
+from rollbook.rules.request import MAX_METADATA_BYTES, MAX_TAGS
+from rollbook.service.context import Context
+from rollbook.service.index import MAX_APPEND
+from rollbook.service.paging import MAX_LIMIT
+from rollbook.service.rate_limit import ROLLS_A_MINUTE
+from rollbook.service.retry import with_retries
+
+router = Router("Service", "These need no token.")
+
+
+class Health(TypedDict):
+    status: Literal["ok"]
+
+
+class HouseRule(TypedDict):
+    values: list[str]
+    default: str
+    description: str
+
+
+class System(TypedDict):
+    id: str
+    title: str
+    version: int
+    outcomes: list[str]
+    house_rules: dict[str, HouseRule]
+    limits: dict[str, int]
+
+
+class Systems(TypedDict):
+    items: list[System]
+    next: str | None
+    limits: dict[str, int]
+    """Those that hold for every system."""
+
+
+@router.operation("GET", "/v1/health", function="read", who=None, summary="Check health")
+def health() -> Health:
+    """It does not touch storage."""
+    return Health(status="ok")
+
+
+@router.operation(
+    "GET",
+    "/.well-known/jwks.json",
+    function="write",
+    who=None,
+    summary="Get the public keys",
+    errors=[Busy],
+    cache_seconds=60,
+)
+def jwks(context: Context) -> Jwks:
+    """The signing key in use, then the retired ones."""
+    return with_retries(context, context.service.vault.jwks)
+
+
+@router.operation(
+    "GET",
+    "/v1/openapi.json",
+    function="read",
+    who=None,
+    summary="Get this document",
+    cache_seconds=300,
+    file=File(["application/json"]),
+)
+def openapi(event: APIGatewayProxyEventV2) -> Json:
+    """OpenAPI 3.1."""
+    from rollbook.api.openapi.document import document  # No other route needs it.
+
+    return document() | {"servers": [{"url": base_path(event) or "/"}]}
+
+
+@router.operation("GET", "/v1/systems", function="read", who=None, summary="List the systems")
+def list_systems() -> Systems:
+    """With their outcomes, house rules and limits."""
+    limits = {
+        "body_bytes": MAX_BODY_BYTES,
+        "nesting": MAX_DEPTH,
+        "name_characters": MAX_NAME,
+        "stake_characters": MAX_SENTENCE,
+        "tags": MAX_TAGS,
+        "metadata_bytes": MAX_METADATA_BYTES,
+        "batch": MAX_APPEND,
+        "page": MAX_LIMIT,
+        "player_rolls_a_minute": ROLLS_A_MINUTE,
+    }
+    return Systems(items=list(map(_system, GAMES.values())), next=None, limits=limits)
+
+
+def _system(game: AnyGame) -> System:
+    house_rules = {
+        name: HouseRule(
+            values=list(cast("type[Choice]", rule.annotation)),
+            default=rule.default,
+            description=rule.description or "",
+        )
+        for name, rule in game.house_rules_model.model_fields.items()
+    }
+    return System(
+        id=game.system,
+        title=game.title,
+        version=game.version,
+        outcomes=list(game.outcomes),
+        house_rules=house_rules,
+        limits=dict(game.limits),
+    )

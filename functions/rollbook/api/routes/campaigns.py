@@ -1,0 +1,63 @@
+from rollbook.api.route import CAMPAIGN
+from rollbook.api.router import Router
+from rollbook.ledger.access import ADMIN_ONLY, ANY_KEY
+from rollbook.ledger.kinds.campaign import CAMPAIGN_OPENED, SETTINGS_CHANGED, NewCampaign
+from rollbook.ledger.settings import SettingsChange
+from rollbook.refusals import CampaignExists
+from rollbook.service import campaigns
+from rollbook.service.append import Answered
+from rollbook.service.campaigns import CampaignSummary, CampaignView, Opened
+from rollbook.service.context import Context
+from rollbook.service.paging import Page, Paging
+
+router = Router("Campaigns", "A campaign is one group's log, with its settings.")
+
+
+@router.operation(
+    "POST",
+    "/v1/campaigns",
+    function="write",
+    who=CAMPAIGN_OPENED.writers,
+    summary="Open a campaign",
+    errors=[CampaignExists],
+    examples={
+        "plain": {"name": "Thursday night"},
+        "with_house_rules": {
+            "id": "rheged",
+            "name": "Rheged",
+            "house_rules": {"three-rule": {"doubles": "once_per_face"}},
+            "players_enter_faces": True,
+        },
+    },
+    location=lambda opened: CAMPAIGN.format(campaign=opened["campaign"]["id"]),
+)
+def open_campaign(context: Context, body: NewCampaign) -> Answered[Opened]:
+    """Answers with the first `gm` key. Choose the `id` to make a retry safe: it is then a 409."""
+    return campaigns.open_campaign(context, body)
+
+
+@router.operation(
+    "GET", "/v1/campaigns", function="read", who=ADMIN_ONLY, summary="List the campaigns"
+)
+def list_campaigns(context: Context, query: Paging) -> Page[CampaignSummary]:
+    """In order of id."""
+    return campaigns.list_campaigns(context, query)
+
+
+@router.operation("GET", CAMPAIGN, function="read", who=ANY_KEY, summary="Read a campaign")
+def get_campaign(context: Context) -> CampaignView:
+    """Its settings, the head of its log, its commitments and the caller's own key."""
+    return campaigns.get_campaign(context)
+
+
+@router.operation(
+    "PATCH",
+    CAMPAIGN,
+    function="write",
+    who=SETTINGS_CHANGED.writers,
+    summary="Change settings",
+    examples={"one_house_rule": {"house_rules": {"pip-combat": {"ties": "defender"}}}},
+)
+def change_settings(context: Context, body: SettingsChange) -> CampaignView:
+    """A change that changes nothing is not recorded, so a retry is safe."""
+    return campaigns.change_settings(context, body)

@@ -1,0 +1,65 @@
+from rollbook.api.responses import path_of_entry
+from rollbook.api.route import CAMPAIGN
+from rollbook.api.router import Router
+from rollbook.inputs.model import Input
+from rollbook.ledger.kinds.corrections import ENTRY_UNSEALED, ROLL_VOIDED, Unsealing, Voiding
+from rollbook.ledger.kinds.seeds import SEED_REVEALED
+from rollbook.refusals import (
+    AlreadyVoided,
+    ConfirmationRequired,
+    NotARoll,
+    NotSealed,
+    SecretMissing,
+)
+from rollbook.service import referee
+from rollbook.service.append import Answered
+from rollbook.service.context import Context
+from rollbook.service.view import Entries, EntryView
+
+router = Router("Referee", "What a gm does to the log itself.")
+
+
+@router.operation(
+    "POST",
+    CAMPAIGN + "/entries/{seq}/void",
+    function="write",
+    who=ROLL_VOIDED.writers,
+    summary="Void a roll",
+    errors=[NotARoll, AlreadyVoided],
+    examples={"with_a_reason": {"reason": "Rolled out of turn"}},
+    location=path_of_entry,
+)
+def void(context: Context, seq: int, body: Voiding) -> Answered[EntryView]:
+    """The roll stays, marked by a `roll_voided` entry that is as hidden as it is."""
+    return referee.void(context, seq, body)
+
+
+@router.operation(
+    "POST",
+    CAMPAIGN + "/entries/{seq}/unseal",
+    function="write",
+    who=ENTRY_UNSEALED.writers,
+    summary="Unseal an entry",
+    errors=[NotSealed, ConfirmationRequired],
+    examples={"roll": {}, "hidden_seed": {"confirm": True}},
+    location=path_of_entry,
+)
+def unseal(context: Context, seq: int, body: Unsealing) -> Answered[EntryView]:
+    """Everyone may read the body from then on.
+
+    A voided roll's void is unsealed with it, by the entry after the one answered.
+    """
+    return referee.unseal(context, seq, body)
+
+
+@router.operation(
+    "POST",
+    CAMPAIGN + "/seeds/rotate",
+    function="write",
+    who=SEED_REVEALED.writers,
+    summary="Rotate the seeds",
+    errors=[SecretMissing],
+)
+def rotate_seeds(context: Context, body: Input) -> Answered[Entries]:
+    """Reveals the public seed to all and the hidden one in a blind entry. Commits to new ones."""
+    return referee.rotate_seeds(context)

@@ -1,0 +1,111 @@
+"""A roll imports this module and no other of the routes, so keep it light."""
+
+from typing import Annotated
+
+from rollbook import refusals
+from rollbook.api.responses import path_of_entry
+from rollbook.api.route import CAMPAIGN
+from rollbook.api.router import Router
+from rollbook.inputs.model import Json
+from rollbook.ledger.access import ANY_KEY
+from rollbook.ledger.kinds.rolls import ROLL
+from rollbook.rules.chance import Odds
+from rollbook.rules.registry import read_roll_request
+from rollbook.rules.request import RollRequest
+from rollbook.service import rolls
+from rollbook.service.append import Answered
+from rollbook.service.context import Context
+from rollbook.service.view import Entries, EntryView
+
+router = Router("Rolls", "Rolling, and asking for the odds first.")
+
+AnyRollRequest = Annotated[RollRequest, read_roll_request]
+
+_CITING = (refusals.Sealed, refusals.NoSuchEntry, refusals.NotARoll, refusals.NoCounterDue)
+_ROLLING = (refusals.NeedsLaterVersion, refusals.RateLimited, refusals.SecretMissing)
+
+_KARL = {"name": "Karl", "trait": "Prowess", "pips": 3, "hit_dice": 1, "combat_dice": 3}
+_BRYN = {"name": "Bryn", "pips": 2, "hit_dice": 2}
+_DRAGON = {"name": "Dragon", "trait": "Coordination", "pips": 4, "hit_dice": 8, "armor": 2}
+_FIGHT = {"system": "pip-combat"}
+_INITIATIVE = {"system": "notation", "label": "Initiative"}
+
+_ONE_OF_EACH: Json = {
+    "three_rule": {
+        "system": "three-rule",
+        "actor": "Frolon",
+        "gimmick": 4,
+        "modifiers": [{"dice": -1, "reason": "darkness"}, 2],
+    },
+    "pip_combat": {
+        **_FIGHT,
+        "attacker": _KARL | {"modifiers": [1], "helpers": [_BRYN]},
+        "defender": _DRAGON,
+    },
+    "notation": {"system": "notation", "actor": "Frolon", "expression": "1d20+5", "target": 15},
+}
+
+_MORE_EXAMPLES: Json = {
+    "private_with_stakes": {
+        "system": "three-rule",
+        "gimmick": 3,
+        "label": "Pick the lock",
+        "tags": ["session-12"],
+        "visibility": "private",
+        "stakes": {"failure": "The guard wakes.", "success": "The door opens."},
+    },
+    "physical_dice": {"system": "three-rule", "gimmick": 4, "faces": {"pool": [6, 3, 3, 1]}},
+    "counterattack": {**_FIGHT, "counter_to": 4, "attacker": _DRAGON, "defender": _KARL},
+    "blind_part": {**_FIGHT, "part": "defender", "defender": _DRAGON, "visibility": "blind"},
+    "exchange_of_parts": {**_FIGHT, "attacker": {"rolled": 5}, "defender": {"rolled": 6}},
+}
+
+
+@router.operation(
+    "POST",
+    CAMPAIGN + "/rolls",
+    function="write",
+    who=ROLL.writers,
+    summary="Roll",
+    errors=[*_CITING, refusals.Voided, *(link.already for link in ROLL.links), *_ROLLING],
+    examples=_ONE_OF_EACH | _MORE_EXAMPLES,
+    location=path_of_entry,
+)
+def roll(context: Context, body: AnyRollRequest) -> Answered[EntryView]:
+    """The entry is stored before it is answered."""
+    return rolls.roll(context, body)
+
+
+@router.operation(
+    "POST",
+    CAMPAIGN + "/rolls/batch",
+    function="write",
+    who=ROLL.writers,
+    summary="Roll several at once",
+    errors=_ROLLING,
+    examples={
+        "initiative": {
+            "rolls": [
+                {**_INITIATIVE, "actor": "Karl", "expression": "1d20+2"},
+                {**_INITIATIVE, "actor": "Bryn", "expression": "1d20"},
+            ]
+        }
+    },
+)
+def roll_batch(context: Context, body: rolls.Batch) -> Answered[Entries]:
+    """All are recorded or none is. None may cite an entry."""
+    return rolls.roll_batch(context, body.requests())
+
+
+@router.operation(
+    "POST",
+    CAMPAIGN + "/odds",
+    function="odds",
+    who=ANY_KEY,
+    summary="Ask for the odds",
+    errors=[*_CITING, refusals.NeedsLaterVersion, refusals.OddsTooLarge],
+    examples=_ONE_OF_EACH,
+)
+def odds(context: Context, body: AnyRollRequest) -> Odds:
+    """Exact, under the campaign's house rules. Nothing is recorded."""
+    return rolls.odds(context, body)

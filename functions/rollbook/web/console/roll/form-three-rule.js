@@ -1,0 +1,16 @@
+// The form for Three Rule Resolution. roll-view.js says what a system's form provides.
+
+import { h } from "../shared/dom.js";
+import { modifiers, record, stepper, text } from "../shared/fields.js";
+
+export function threeRuleForm({ you }) {
+  const actor = text("Character", { placeholder: you.name });
+  const gimmick = stepper("Gimmick", { value: 4, min: 0 });
+  const changes = modifiers();
+  const node = h("div.stack", h("div.row", actor.node, gimmick.node), changes.node);
+  return {
+    ...record({ actor, gimmick, modifiers: changes }, node),
+    outcomes: () => ["critical_success", "success", "failure", "critical_failure"],
+    groups: () => [["pool", "The pool"]],
+  };
+}

@@ -1,0 +1,31 @@
+// What every page has: the bar along the top, and the choice of light or dark.
+
+import { h } from "../shared/dom.js";
+import { iconButton } from "../shared/fields.js";
+import { theme } from "./seats.js";
+
+export function applyTheme() {
+  document.documentElement.dataset.theme = theme.read() ?? "";
+}
+
+/** Switching back to what the device prefers means following the device again. */
+function switchTheme() {
+  const other = matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
+  theme.write(theme.read() === other ? null : other);
+  applyTheme();
+}
+
+export function topBar({ title, nav, leave }) {
+  return h(
+    "header.top",
+    h("img.logo", { src: "web/console/shell/icon.svg", alt: "" }),
+    h("div.top-title", title),
+    nav,
+    iconButton("theme", "Switch between light and dark", switchTheme),
+    leave && iconButton("leave", "Leave", leave),
+  );
+}
+
+export function panel(title, ...content) {
+  return h("section.card.stack", h("h2", title), content);
+}
