@@ -3,15 +3,22 @@
 import re
 import unicodedata
 from enum import StrEnum
+from functools import partial
+from itertools import accumulate
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, Strict
+from pydantic import BeforeValidator, Field, GetCoreSchemaHandler, GetPydanticSchema, Strict
+from pydantic_core import CoreSchema, core_schema
 
 MAX_SAFE_INTEGER = 2**53 - 1
 """Past this, JSON readers that hold numbers as doubles would hash other bytes than we did."""
 MAX_NAME = 200
 MAX_SENTENCE = 500
 ID_PATTERN = "[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
+
+_MOST_COMPOSED = 4
+"""The most code points that NFC makes into one."""
+_PIECE = 50
 
 # The digits of any script, and the signs of typesetters and East Asian keyboards.
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)(?:\.0*)?")
@@ -45,10 +52,28 @@ def read_whole(value: object) -> int:
     raise ValueError("must be a whole number")
 
 
-def _read_text(value: object) -> str:
+def _read_text(limit: int | None, value: object) -> str:
     if not isinstance(value, str):
         raise ValueError("must be text, in quotes")
-    return tidy(value)
+    text = value.strip()
+    # Sorting a run of accents takes time as its square. Text that cannot come within its limit is
+    # passed on as it is, for the limit to refuse.
+    return text if limit and _cannot_fit(text, limit) else tidy(text)
+
+
+def _cannot_fit(text: str, limit: int) -> bool:
+    """Measured a short piece at a time. NFC can join only a few characters across each cut."""
+    if len(text) <= limit:
+        return False
+    pieces = (text[at : at + _PIECE] for at in range(0, len(text), _PIECE))
+    at_least = (len(unicodedata.normalize("NFC", piece)) - _MOST_COMPOSED for piece in pieces)
+    return any(length > limit for length in accumulate(at_least))
+
+
+def _as_text(source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+    bounded = handler(source)
+    read = partial(_read_text, bounded.get("max_length"))
+    return core_schema.no_info_before_validator_function(read, bounded)
 
 
 def _read_flag(value: object) -> object:
@@ -58,9 +83,9 @@ def _read_flag(value: object) -> object:
 
 
 AS_WHOLE = BeforeValidator(read_whole)
-AS_TEXT = BeforeValidator(_read_text)
+AS_TEXT = GetPydanticSchema(_as_text)
 
-# Bounds go before the reader, so that they reach the JSON Schema.
+# Bounds go before the reader, so that they reach the JSON Schema, and text is held to them early.
 Whole = Annotated[int, AS_WHOLE]
 Count = Annotated[int, Field(ge=0), AS_WHOLE]
 Seq = Annotated[int, Field(ge=1), AS_WHOLE]

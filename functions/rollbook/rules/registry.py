@@ -1,7 +1,9 @@
 """Every game that Rollbook knows, in every version that an entry may name."""
 
+from itertools import islice
+
 from rollbook.inputs.fields import spelling
-from rollbook.inputs.model import Json, nearest, unknown_name
+from rollbook.inputs.model import MAX_MISTAKES, Json, nearest, unknown_name
 from rollbook.refusals import Invalid, pointer_to
 from rollbook.rules.game import AnyGame
 from rollbook.rules.notation.game import Notation
@@ -42,5 +44,8 @@ def read_roll_request(document: object) -> RollRequest:
 
 
 def _refuse_misspelt_system(document: Json) -> None:
-    if name := next((each for each in document if nearest(each, ["system"])), None):
+    # Comparing names is slow, and a body has room for thousands. No request has this many fields.
+    if name := next(
+        (each for each in islice(document, MAX_MISTAKES) if nearest(each, ["system"])), None
+    ):
         raise Invalid(unknown_name(pointer_to(name), "field", name, ["system"]))
