@@ -26,11 +26,14 @@ serve: $(VENV)/.serve ## Run the service on this machine; ARGS="--port 9000" pas
 test: $(VENV)/.test ## Run the tests; ARGS goes to pytest
 	$(OFFLINE) $(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
 
-lint: $(VENV)/.test ## Check style, types, layers and the template
+lint: $(VENV)/.test $(NODE_TOOLS)/.installed ## Check style, types, layers and the template
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	$(NODE_TOOLS)/.bin/eslint --config tests/javascript/eslint.config.mjs
+	node tests/javascript/types.mjs
+	$(BIN)/pytest -q tests/javascript/check_the_checks.py
 	$(OFFLINE) $(BIN)/cfn-lint template.yaml infra/monitoring.yaml
 
 build: $(SAM)/.python ## Build the arm64 Lambda package, in .build/arm64

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.api import admin_of
 from tests.support.cast import ATTACK, BRYN, DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
-from tests.web.tools import HERE, WEB, program, run
+from tests.web.tools import HERE, WEB, run, typescript
 
 pytestmark = pytest.mark.xdist_group("web")
 
@@ -48,6 +48,5 @@ def test_the_types_agree_with_the_module_and_the_service(gm, tmp_path):
         for place, (name, answer) in enumerate(answers(gm))
     )
     (tmp_path / "check.ts").write_text((HERE / "agreement.ts").read_text() + "".join(typed))
-    tsc = [program("npx"), "--yes", "--prefer-offline", "--package=typescript@5.9.3", "tsc"]
     flags = "--noEmit --strict --allowJs --skipDefaultLibCheck --target es2022 --module preserve"
-    run(*tsc, *flags.split(), "check.ts", cwd=tmp_path)
+    run(*typescript(), *flags.split(), "check.ts", cwd=tmp_path)

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -20,6 +21,12 @@ def missing(reason):
 def program(*names):
     found = next(filter(None, map(shutil.which, names)), None)
     return found or missing(f"This test needs {names[0]}, which is not on PATH.")
+
+
+def typescript():
+    """The compiler's command, at the version in tests/package.json. It needs no `npm install`."""
+    version = json.loads((ROOT / "tests/package.json").read_text())["devDependencies"]["typescript"]
+    return [program("npx"), "--yes", "--prefer-offline", f"--package=typescript@{version}", "tsc"]
 
 
 def run(*command, env=None, cwd=HERE):

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.releases.versions import PROGRAMS, run
-from tests.web.tools import program
+from tests.web.tools import program, typescript
 
 _DECLARATION = re.compile(r"^export (type|interface|class|function|const) (\w+)(<[^=>]*>)?", re.M)
 _PRELUDE = """\
@@ -34,9 +34,8 @@ def type_breaks(old, new):
             shutil.copy(version.package / "web/rollbook.d.ts", Path(scratch, f"{name}.d.ts"))
         claims = Path(scratch, "claims.ts")
         claims.write_text("\n".join(lines))
-        tsc = [program("npx"), "--yes", "--prefer-offline", "--package=typescript@5.9.3", "tsc"]
         flags = "--noEmit --strict --skipDefaultLibCheck --target es2022 --module preserve"
-        errors = run(*tsc, *flags.split(), claims, exits=(0, 2))
+        errors = run(*typescript(), *flags.split(), claims, exits=(0, 2))
 
     def named(place):
         return re.search(r"old\.(\w+)", lines[int(place[1]) - 1])[1]

@@ -1,0 +1,13 @@
+// `make lint` runs this from the top of the checkout, to which its paths are relative.
+import js from "@eslint/js";
+import globals from "globals";
+
+import { UNCHECKED } from "./unchecked.mjs";
+
+export default [
+  { ignores: [...UNCHECKED, ".build/", ".venv*/", ".aws-sam/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
+  { ignores: ["tests/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+];

@@ -1,0 +1,34 @@
+// Type-checks the JavaScript source from its JSDoc, strictly. Run it from the top of the checkout.
+// tsc itself would also report on every unchecked file that a checked one imports.
+import { posix } from "node:path";
+
+import ts from "typescript";
+
+import { UNCHECKED } from "./unchecked.mjs";
+
+const { fileNames, options } = ts.parseJsonConfigFileContent(
+  {
+    include: ["functions", "plugins"],
+    compilerOptions: {
+      allowJs: true,
+      checkJs: true,
+      strict: true,
+      noEmit: true,
+      skipDefaultLibCheck: true,
+      target: "es2022",
+      module: "preserve",
+      types: [],
+    },
+  },
+  ts.sys,
+  ".",
+);
+const checked = fileNames.filter((name) => !UNCHECKED.includes(posix.normalize(name)));
+const program = ts.createProgram(checked, options);
+const faults = checked.flatMap((name) =>
+  ts.getPreEmitDiagnostics(program, program.getSourceFile(name)),
+);
+
+process.stdout.write(ts.formatDiagnostics(faults, ts.createCompilerHost(options)));
+console.log(`Files type-checked: ${checked.length}. Faults: ${faults.length}.`);
+process.exitCode = faults.length ? 1 : 0;
