@@ -5,6 +5,7 @@ Rollbook's comes from a player, so it checks a token and a rate limit, and fetch
 """
 
 import json
+import py_compile
 import shutil
 import tempfile
 import uuid
@@ -13,6 +14,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import cycle, pairwise
 from pathlib import Path
+from py_compile import PycInvalidationMode
 from statistics import median
 from time import perf_counter
 
@@ -29,7 +31,8 @@ from tests.support.cast import ATTACK, FROLON
 from tests.support.stack import ROOT, template
 from tests.support.stores import MemoryStore
 
-COLD_STARTS = 15
+STOCK = Path(__file__).with_name("stock")
+COLD_STARTS = 31
 WARM_UP = 20
 WARM_ROLLS = 400
 PLAYERS = 4
@@ -64,9 +67,19 @@ class Campaign:
         return store
 
 
-def build_baseline(folder):
-    """By plain `sam build`, with the very versions that Rollbook ships."""
-    shutil.copytree(Path(__file__).with_name("stock"), folder / "stock")
+def packaged_our_way(folder):
+    """The stock handler in place of Rollbook, with the same libraries and bytecode."""
+    package = folder / "our-way"
+    shutil.copytree(PACKAGE, package)
+    shutil.rmtree(package / "rollbook")
+    source = shutil.copy(STOCK / "app.py", package)
+    py_compile.compile(source, doraise=True, invalidation_mode=PycInvalidationMode.UNCHECKED_HASH)
+    return package
+
+
+def packaged_by_sam(folder):
+    """The stock handler, by plain `sam build`, with the very versions that Rollbook ships."""
+    shutil.copytree(STOCK, folder / "stock")
     shutil.copy(ROOT / "functions" / "requirements.txt", folder / "stock")
     function = {
         "CodeUri": "stock/",
@@ -158,17 +171,20 @@ def rollbook(url):
 
 
 def against_the_baseline(folder):
-    campaign, baseline = Campaign(SHORT), build_baseline(folder)
+    campaign, packages = Campaign(SHORT), (packaged_by_sam(folder), packaged_our_way(folder))
     with standing_in(campaign.store) as (url, calls):
-        starters = rollbook(url), partial(running, baseline, "app.handler", url, VARIABLES)
-        cold = zip(*cold_starts(starters, campaign), strict=True)
-        seconds, cpu, memory = zip(*warm_rolls(starters, [campaign] * 2), strict=True)
+        stock = [partial(running, each, "app.handler", url, VARIABLES) for each in packages]
+        ours, by_sam, our_way = cold_starts([rollbook(url), *stock], campaign)
+        warm = warm_rolls([rollbook(url), stock[0]], [campaign] * 2)
+    seconds, cpu, memory = zip(*warm, strict=True)
     rolls = COLD_STARTS + WARM_UP + WARM_ROLLS
-    assert calls["TransactWriteItems"] == calls["UpdateItem"] == rolls, calls
+    assert calls["TransactWriteItems"] == calls["UpdateItem"] - COLD_STARTS == rolls, calls
     assert calls["GetSecretValue"] > COLD_STARTS, calls
     return [
-        compared("cold start, to the first answered roll", *next(cold), 0.45),
-        compared("CPU in a cold start", *next(cold)),
+        compared("cold start; stock packaged our way", ours[0], our_way[0], 0.85),
+        compared("its CPU", ours[1], our_way[1]),
+        compared("cold start; stock packaged by sam build", ours[0], by_sam[0], 0.45),
+        compared("its CPU", ours[1], by_sam[1]),
         compared("warm roll, each call answered in 5 ms", *seconds, 0.8),
         compared("CPU in a warm roll", *cpu, 1),
         compared("memory", *memory, show=show_megabytes),
