@@ -9,7 +9,7 @@ from pydantic import create_model
 
 from rollbook.api.openapi.schemas import all_schemas
 from rollbook.rules.notation.game import Notation
-from rollbook.rules.notation.resolution import NotationResult
+from rollbook.rules.notation.result import NotationResult
 from rollbook.rules.registry import GAMES, VERSIONS
 from rollbook.rules.three_rule.game import ThreeRule
 from rollbook.rules.three_rule.request import ThreeRuleRequest

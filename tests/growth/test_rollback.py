@@ -42,7 +42,7 @@ def later(kind, path, value, write):
 
     def draft(*arguments):
         made = today(*arguments)
-        return replace(made, body=changed([made.body], 0, path, value)[0])
+        return made._replace(body=changed([made.body], 0, path, value)[0])
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(type(kind), "draft", staticmethod(draft))

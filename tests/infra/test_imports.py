@@ -13,11 +13,12 @@ from tests.support.cast import ATTACK, FROLON
 from tests.support.stores import MemoryStore
 
 FUNCTION = """
-import json, sys
+import gc, json, sys
 at_first = set(sys.modules)
 from rollbook.api.lambda_handlers import write
 for event in json.load(sys.stdin):
     assert write(event, None)["statusCode"] == 201
+assert gc.isenabled()
 print(*set(sys.modules) - at_first, file=sys.stderr)
 """
 
@@ -33,6 +34,7 @@ NEEDLESS = [
     "aws_lambda_powertools.utilities.idempotency",
     "aws_lambda_powertools.utilities.parameters",
     "aws_lambda_powertools.utilities.parser",
+    "boto3",
     "cryptography.x509",
     "difflib",
     "sqlite3",
@@ -40,11 +42,10 @@ NEEDLESS = [
 ]
 
 
-def test_a_roll_imports_nothing_that_it_does_not_need():
+def imported_by(*requests):
     store = MemoryStore()
     ana = admin_of(make_app(store)).open_campaign().invite("Ana")
     path, headers = f"/v1/campaigns/{ana.campaign}/rolls", {"authorization": f"Bearer {ana.token}"}
-    requests = ATTACK, FROLON, {"system": "notation", "expression": "4d6kh3"}
     events = [make_event("POST", path, headers, json.dumps(each).encode()) for each in requests]
 
     with standing_in(store) as (url, _):
@@ -57,7 +58,16 @@ def test_a_roll_imports_nothing_that_it_does_not_need():
         )
 
     assert done.returncode == 0, done.stderr
-    imported = done.stderr.split()
+    return done.stderr.split()
+
+
+def test_a_roll_imports_nothing_that_it_does_not_need():
+    imported = imported_by(ATTACK, FROLON, {"system": "notation", "expression": "4d6kh3"})
     assert "rollbook.rules.notation.resolution" in imported
     assert matching(imported, "rollbook.api.routes.*") == ["rollbook.api.routes.rolls"]
     assert [module for pattern in NEEDLESS for module in matching(imported, pattern)] == []
+
+
+def test_a_pool_game_does_without_the_workings_of_notation():
+    parts = {name.split(".")[3] for name in matching(imported_by(ATTACK), "rollbook.*.notation.*")}
+    assert parts == {"game", "limits", "odds_shape", "request", "result"}

@@ -41,7 +41,8 @@ class App:
         started = time.perf_counter()
         event = APIGatewayProxyEventV2(raw_event)
         request_id = event.request_context.request_id
-        invocation = Invocation(event, self.service, self._function, {"request_id": request_id})
+        logged = {"request_id": request_id}
+        invocation = Invocation(event, self.service, self._function, logged, Counter())
         answer = self._resolvers.of(event).answer(invocation, lambda_context)
         self._report(invocation, answer["statusCode"], time.perf_counter() - started)
         common = self.common_headers(request_id, event.headers.get("origin"))

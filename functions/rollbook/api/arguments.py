@@ -80,7 +80,7 @@ def read_arguments(
     route: Route, event: APIGatewayProxyEventV2, path: dict[str, str], context: Context
 ) -> Json:
     arguments: Json = {"context": context, "event": event}
-    if not route.declared.get("ignores_query"):
+    if route.query or (event.get("rawQueryString") and not route.declared.get("ignores_query")):
         arguments["query"] = _read_query(event, route.query or Input)
     _check_idempotency_key(context.idempotency_key)
     arguments |= {name: PATH_PARAMETERS[name].read(text) for name, text in path.items()}

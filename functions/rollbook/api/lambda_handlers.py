@@ -5,16 +5,19 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
+from rollbook.api.startup import nothing_collected
 
-from rollbook.api.app import App
-from rollbook.api.cors import read_origins
-from rollbook.api.route import Function
-from rollbook.inputs.model import Json
-from rollbook.service.context import Service
-from rollbook.service.vault import Vault
-from rollbook.store.aws import aws_client, read_secret
-from rollbook.store.dynamodb import DynamoStore
+with nothing_collected():
+    from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
+
+    from rollbook.api.app import App
+    from rollbook.api.cors import read_origins
+    from rollbook.api.route import Function
+    from rollbook.inputs.model import Json
+    from rollbook.service.context import Service
+    from rollbook.service.vault import Vault
+    from rollbook.store.aws import aws_client, read_secret
+    from rollbook.store.dynamodb import DynamoStore
 
 
 def write(event: Json, context: Any) -> Json:
@@ -30,6 +33,7 @@ def odds(event: Json, context: Any) -> Json:
 
 
 @cache
+@nothing_collected()
 def app_for(function: Function) -> App:
     vault = Vault(
         lambda: read_secret(os.environ["ROLLBOOK_MASTER_SECRET_ID"]),

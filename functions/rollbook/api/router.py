@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TypeVar, Unpack
+from typing import NamedTuple, TypeVar, Unpack
 
 from aws_lambda_powertools.event_handler import Request, Response
 from aws_lambda_powertools.event_handler.api_gateway import Router as PowertoolsRouter
@@ -20,16 +19,15 @@ from rollbook.service.context import Service
 HandlerT = TypeVar("HandlerT", bound=Callable[..., object])
 
 
-@dataclass(frozen=True)
-class Invocation:
+class Invocation(NamedTuple):
     """What the app lends to one request, through the resolver's context."""
 
     event: APIGatewayProxyEventV2
     service: Service
     function: Function | None
-    logged: Json = field(default_factory=dict)
+    logged: Json
     """Only what we chose goes in the log: never a header, a path or a body."""
-    counts: Counter[str] = field(default_factory=Counter)
+    counts: Counter[str]
 
 
 class Router(PowertoolsRouter):

@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NotRequired, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, NotRequired, TypeVar
 
 from typing_extensions import TypedDict
 
@@ -76,8 +75,7 @@ class EntryKind(ABC, Generic[BodyT]):
 AnyKind = EntryKind[Any]
 
 
-@dataclass(frozen=True)
-class Draft(Generic[BodyT]):
+class Draft(NamedTuple, Generic[BodyT]):
     """An entry that has been checked against the state, and is still to be signed."""
 
     kind: EntryKind[BodyT]

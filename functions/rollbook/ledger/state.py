@@ -1,7 +1,6 @@
 """A campaign as of its latest entry."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from typing_extensions import TypedDict
@@ -63,8 +62,7 @@ class Item(Protocol):
 ItemT = TypeVar("ItemT", bound=Item)
 
 
-@dataclass(frozen=True)
-class Collection(Generic[ItemT]):
+class Collection(NamedTuple, Generic[ItemT]):
     """What entries add to the state and later look up by id, such as keys."""
 
     name: str

@@ -1,13 +1,17 @@
 """AWS clients that give up quickly, and report every failure as `Unavailable`."""
 
+import gzip
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal
 
-import boto3
+import orjson
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+from botocore.loaders import JSONFileLoader
+from botocore.session import Session
 
 from rollbook.store.base import Unavailable
 from rollbook.store.deadline import check_deadline
@@ -27,7 +31,25 @@ _CONFIG = Config(
 
 
 def aws_client(service: Literal["dynamodb", "secretsmanager"]) -> Any:
-    return boto3.client(service, config=_CONFIG)
+    return _session().create_client(service, config=_CONFIG)
+
+
+@cache
+def _session() -> Session:
+    """boto3 would give the same clients, but only after importing its tools for S3."""
+    session = Session()
+    session.get_component("data_loader").file_loader = _QuickLoader()
+    return session
+
+
+class _QuickLoader(JSONFileLoader):
+    """A cold start reads 2 MB of botocore's JSON about AWS, which orjson does much faster."""
+
+    def load_file(self, file_path: str) -> Any:
+        for suffix, unpack in ((".json", bytes), (".json.gz", gzip.decompress)):
+            if (file := Path(file_path + suffix)).is_file():
+                return orjson.loads(unpack(file.read_bytes()))
+        return None
 
 
 @contextmanager

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from rollbook.rules.dice import Tray
 from rollbook.rules.game import Mark
-from rollbook.rules.notation.limits import spare_dice
 from rollbook.rules.notation.modifiers import Drop, Exact, Modifier, RollAgain, Score
 from rollbook.rules.notation.syntax import (
     FUNCTIONS,
@@ -20,6 +19,7 @@ from rollbook.rules.notation.syntax import (
     Pool,
     Span,
 )
+from rollbook.rules.notation.worst_case import spare_dice
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ from rollbook.rules.notation.limits import MAX_DICE_ROLLED
 from rollbook.rules.notation.modifiers import Drop, Exact, RollAgain, Score
 from rollbook.rules.notation.parsing import parse
 from rollbook.rules.notation.request import NotationHouseRules, NotationRequest, Outcome
-from rollbook.rules.notation.resolution import NotationResult
+from rollbook.rules.notation.result import NotationResult
 from rollbook.rules.notation.syntax import Dice, Expression, Pool, Span
 from rollbook.rules.wording import count_of
 

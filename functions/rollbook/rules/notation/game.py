@@ -1,14 +1,13 @@
-"""Dice notation, as the registry sees it."""
+"""Dice notation, as the registry sees it. Its workings are large, so they load when first used."""
 
 from typing import ClassVar
 
 from rollbook.rules.dice import Tray
-from rollbook.rules.game import Cited, Explanation, Game
+from rollbook.rules.game import Cited, Explanation, Game, Rolled
 from rollbook.rules.notation import limits
-from rollbook.rules.notation.explanation import Roll, explain
 from rollbook.rules.notation.odds_shape import NotationOdds
 from rollbook.rules.notation.request import NotationHouseRules, NotationRequest, Outcome
-from rollbook.rules.notation.resolution import NotationResult, resolve
+from rollbook.rules.notation.result import NotationResult
 
 
 class Notation(Game[NotationRequest, NotationHouseRules, NotationResult]):
@@ -32,9 +31,15 @@ class Notation(Game[NotationRequest, NotationHouseRules, NotationResult]):
     def resolve(
         self, request: NotationRequest, house_rules: NotationHouseRules, tray: Tray, cited: Cited
     ) -> NotationResult:
+        from rollbook.rules.notation.resolution import resolve
+
         return resolve(request, tray)
 
-    def explain(self, roll: Roll) -> Explanation:
+    def explain(
+        self, roll: Rolled[NotationRequest, NotationHouseRules, NotationResult]
+    ) -> Explanation:
+        from rollbook.rules.notation.explanation import explain
+
         return explain(roll)
 
     def odds(

@@ -18,10 +18,11 @@ from functools import lru_cache
 from rollbook.refusals import Invalid
 from rollbook.rules.dice import FATE_SIDES
 from rollbook.rules.notation.evaluation import constant_value
-from rollbook.rules.notation.limits import MAX_DICE, MAX_NESTING, MAX_SIDES, check_worst_case
+from rollbook.rules.notation.limits import MAX_DICE, MAX_NESTING, MAX_SIDES
 from rollbook.rules.notation.modifier_parsing import read_dice_modifiers, read_pool_modifiers
 from rollbook.rules.notation.scanner import Scanner, refusal_at
 from rollbook.rules.notation.syntax import Call, Chain, Dice, Expression, Node, Number, Pool, Span
+from rollbook.rules.notation.worst_case import check_worst_case
 
 _ADVICE = {
     "[<>=]": "to count dice, write it straight after them; to test the total, give a `target`",

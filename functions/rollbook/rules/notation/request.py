@@ -8,7 +8,6 @@ from rollbook.inputs.fields import AS_TEXT, Choice, Sentence, Whole
 from rollbook.inputs.model import KEYED_BY_CHOICE, Input
 from rollbook.refusals import Invalid
 from rollbook.rules.notation.limits import MAX_CHARACTERS
-from rollbook.rules.notation.parsing import parse
 from rollbook.rules.request import RollRequest
 
 
@@ -23,6 +22,8 @@ class NotationHouseRules(Input):
 
 
 def _parses(text: str) -> str:
+    from rollbook.rules.notation.parsing import parse  # No other game's roll needs it.
+
     try:
         parse(text)
     except Invalid as refusal:

@@ -1,25 +1,12 @@
-"""The part of a roll that is signed."""
+"""From an expression and its dice to the result."""
 
 import math
-from typing import NotRequired
-
-from typing_extensions import TypedDict
 
 from rollbook.rules.dice import Tray
 from rollbook.rules.notation.evaluation import evaluate
 from rollbook.rules.notation.parsing import parse
-from rollbook.rules.notation.request import NotationRequest, Outcome
-
-
-class NotationResult(TypedDict):
-    outcome: Outcome
-    exact: str
-    """A fraction in lowest terms, such as `7/2`; a whole number has no denominator."""
-    total: int
-    """`exact`, rounded down."""
-    stopped_at_limit: NotRequired[bool]
-    """There, and true, if the limit on dice held back an explosion or a reroll."""
-    consequence: NotRequired[str]
+from rollbook.rules.notation.request import NotationRequest
+from rollbook.rules.notation.result import NotationResult
 
 
 def resolve(request: NotationRequest, tray: Tray) -> NotationResult:

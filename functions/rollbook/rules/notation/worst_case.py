@@ -1,9 +1,12 @@
-"""How large an expression may be, and the worst that its dice could make of it."""
+"""The worst that an expression's dice could make of it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rollbook.inputs.fields import MAX_SAFE_INTEGER
+from rollbook.rules.notation.limits import (
+    MAX_DICE_ROLLED,
+)
 from rollbook.rules.notation.modifiers import Drop, Exact, RollAgain, Score, kept_ranks
 from rollbook.rules.notation.scanner import refusal_at
 from rollbook.rules.notation.syntax import (
@@ -17,16 +20,6 @@ from rollbook.rules.notation.syntax import (
     Number,
     Pool,
 )
-
-MAX_CHARACTERS = 500
-"""This bounds fractions too: a divisor holds no dice, so a denominator's digits were all typed."""
-MAX_DICE = 1_000
-MAX_SIDES = 10_000
-MAX_DICE_ROLLED = 2_000
-"""Explosions and rerolls stop here."""
-MAX_MODIFIERS = 20
-MAX_NESTING = 50
-"""Keeps every walk of the tree well within Python's stack."""
 
 
 class Bounds(NamedTuple):

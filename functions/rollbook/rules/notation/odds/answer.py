@@ -3,7 +3,6 @@
 import math
 
 from rollbook.rules.chance import chance, mean
-from rollbook.rules.notation.limits import spare_dice
 from rollbook.rules.notation.odds.budget import (
     MAX_ANSWER_BYTES,
     Budget,
@@ -18,6 +17,7 @@ from rollbook.rules.notation.odds_shape import NotationOdds
 from rollbook.rules.notation.parsing import parse
 from rollbook.rules.notation.request import NotationRequest, Outcome
 from rollbook.rules.notation.syntax import Call, Chain, Dice, Expression, Node, Number, Pool
+from rollbook.rules.notation.worst_case import spare_dice
 
 _ROW_BYTES = len('{"total": , "fraction": "/", "probability": 1.2345678901234567e-100}, ')
 _ROWS_BESIDE_THE_DISTRIBUTION = 6

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from rollbook.rules.notation.limits import Bounds
 from rollbook.rules.notation.modifiers import Exact
 from rollbook.rules.notation.odds.budget import Budget, check_bits, price_of_pass, price_of_product
 from rollbook.rules.notation.odds.packing import Ways, pack, price_of_packing, slot_for, unpack
 from rollbook.rules.notation.syntax import FUNCTIONS
+from rollbook.rules.notation.worst_case import Bounds
 
 _BYTES_PER_ENTRY = 130
 _MOST_SLOTS = 1_000_000

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial, reduce
 
-from rollbook.rules.notation.limits import Bounds, pool_bounds
 from rollbook.rules.notation.modifiers import Score, kept_ranks, worth_of
 from rollbook.rules.notation.odds.budget import Budget, check_bits, price_of_pass, price_of_product
 from rollbook.rules.notation.odds.packing import Ways
 from rollbook.rules.notation.odds.plans import Plan, combined, mapped, rescaled
 from rollbook.rules.notation.syntax import Pool
+from rollbook.rules.notation.worst_case import Bounds, pool_bounds
 
 
 def plan_pool(pool: Pool, members: Sequence[Plan], budget: Budget) -> Plan:

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from rollbook.rules.notation.limits import Bounds
 from rollbook.rules.notation.modifiers import Score, kept_ranks, worth_of
 from rollbook.rules.notation.odds.budget import Budget, price_of_pass, price_of_product
 from rollbook.rules.notation.odds.hands import Hand, Kind, Survey
 from rollbook.rules.notation.odds.packing import Ways, pack, price_of_packing, slot_for, unpack
 from rollbook.rules.notation.odds.plans import Plan
 from rollbook.rules.notation.syntax import Dice
+from rollbook.rules.notation.worst_case import Bounds
 
 
 class Band:
