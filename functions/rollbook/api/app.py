@@ -1,20 +1,17 @@
 """An API Gateway v2 event in, its answer out: on Lambda, and behind `rollbook serve`."""
 
-import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 from aws_lambda_powertools import Logger
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
 from rollbook.api.cors import cors_headers
-from rollbook.api.resolver import Resolver
+from rollbook.api.resolver import Resolvers
 from rollbook.api.route import Function
 from rollbook.api.router import Invocation
-from rollbook.api.routes import all_routers, rolls
 from rollbook.inputs.model import Json
 from rollbook.service.context import Service
 
@@ -35,7 +32,7 @@ class App:
         self._allowed_origins = allowed_origins
         self._logger = logger or Logger(service="rollbook")
         self._publish_counts = publish_counts
-        self._resolvers = _Resolvers(self._logger)
+        self._resolvers = Resolvers(self._logger)
 
     def __call__(self, raw_event: Json, lambda_context: Any = None) -> Json:
         started = time.perf_counter()
@@ -43,7 +40,7 @@ class App:
         request_id = event.request_context.request_id
         logged = {"request_id": request_id}
         invocation = Invocation(event, self.service, self._function, logged, Counter())
-        answer = self._resolvers.of(event).answer(invocation, lambda_context)
+        answer = self._resolvers.answer(invocation, lambda_context)
         self._report(invocation, answer["statusCode"], time.perf_counter() - started)
         common = self.common_headers(request_id, event.headers.get("origin"))
         return answer | {"headers": common | answer["headers"]}
@@ -64,20 +61,3 @@ class App:
                 self._publish_counts(counts)
         log = self._logger.error if status >= 500 else self._logger.info
         log("answered", extra=logged)
-
-
-class _Resolvers(threading.local):
-    """One thread's. Rolls have their own, so that a roll imports no other route."""
-
-    def __init__(self, logger: Logger) -> None:
-        self._logger = logger
-        self._for_rolls = Resolver([rolls.router], logger)
-
-    @cached_property
-    def _for_everything(self) -> Resolver:
-        return Resolver(all_routers(), self._logger)
-
-    def of(self, event: APIGatewayProxyEventV2) -> Resolver:
-        method, path = event.http_method, event.path
-        rolling = any(each.method == method and each.is_at(path) for each in rolls.router.routes)
-        return self._for_rolls if rolling else self._for_everything

@@ -82,10 +82,10 @@ def read_arguments(
     arguments: Json = {"context": context, "event": event}
     if route.query or (event.get("rawQueryString") and not route.declared.get("ignores_query")):
         arguments["query"] = _read_query(event, route.query or Input)
-    _check_idempotency_key(context.idempotency_key)
     arguments |= {name: PATH_PARAMETERS[name].read(text) for name, text in path.items()}
     if route.body:
         arguments["body"] = _read_body(event, route.body)
+    _check_idempotency_key(context.idempotency_key)
     return {name: arguments[name] for name in route.takes}
 
 

@@ -10,20 +10,40 @@ from aws_lambda_powertools.event_handler import APIGatewayHttpResolver, Response
 from rollbook.api.cors import preflight_headers
 from rollbook.api.problems import problem_response
 from rollbook.api.router import Invocation, Router
-from rollbook.api.routes import all_routes, methods_of
+from rollbook.api.routes import all_routers, all_routes, methods_of, rolls
 from rollbook.inputs.model import Json
 from rollbook.refusals import Busy, InternalError, MethodNotAllowed, NoSuchRoute, Refusal
 
 
-class Resolver(APIGatewayHttpResolver):
-    """It serves one request at a time, so each thread needs its own."""
+class Resolvers:
+    """A resolver serves one request at a time, so there are as many as have been needed at once."""
 
+    def __init__(self, logger: Logger) -> None:
+        self._logger = logger
+        self._idle_for_rolls: list[_Resolver] = []
+        """These have the routes of one module, so that a roll imports no other."""
+        self._idle: list[_Resolver] = []
+
+    def answer(self, invocation: Invocation, lambda_context: Any) -> Json:
+        method, path = invocation.event.http_method, invocation.event.path
+        rolling = any(each.method == method and each.is_at(path) for each in rolls.router.routes)
+        idle = self._idle_for_rolls if rolling else self._idle
+        try:
+            resolver = idle.pop()
+        except IndexError:
+            resolver = _Resolver([rolls.router] if rolling else all_routers(), self._logger)
+        answer = resolver.answer(invocation, lambda_context)
+        idle.append(resolver)
+        return answer
+
+
+class _Resolver(APIGatewayHttpResolver):
     def __init__(self, routers: Iterable[Router], logger: Logger) -> None:
         super().__init__(debug=False)  # Or POWERTOOLS_DEV would print each event, token and all.
         self._logger = logger
         for router in routers:
             self.include_router(router)
-        # A router brings the context of the last resolver to include it: another thread's request.
+        # A router brings the context of the last resolver to include it, which may be at work.
         self.clear_context()  # type: ignore[no-untyped-call]
         self.not_found(self._unrouted)
         self.exception_handler(Refusal)(self._refused)
