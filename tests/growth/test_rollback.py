@@ -1,27 +1,33 @@
 """A later version wrote to the store, and the deployment has gone back to this one."""
 
+import io
 from contextlib import closing
 from dataclasses import replace
 from logging import getLogger
 
 import pytest
+from rich.console import Console
 
 from rollbook.api.app import App
-from rollbook.ledger.kinds.keys import KEY_ISSUED
+from rollbook.cli.entries import show_entry, show_line
+from rollbook.cli.spreadsheet import row
+from rollbook.ledger.kinds.keys import KEY_ISSUED, KEY_REVOKED
 from rollbook.ledger.kinds.rolls import ROLL
+from rollbook.ledger.registry import KINDS
 from rollbook.operations.rebuild import rebuild
 from rollbook.server.data_dir import DataDir
 from rollbook.server.local import local_service
 from rollbook.service import layout
 from rollbook.service.transaction import Transaction
+from rollbook.store.base import ABSENT, Address, Change
 from tests.growth.handouts import HANDOUTS, give, with_handouts
 from tests.operations.deployments import rollbook
 from tests.support.api import Seat, make_app
-from tests.support.audit import verified
+from tests.support.audit import audited, verified
 from tests.support.cast import ATTACK, DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
 from tests.support.server import listening
 from tests.support.stores import MemoryStore
-from tests.verify.forgery import changed
+from tests.verify.forgery import changed, signed_again
 
 READS = ["", "keys", "entries", "rolls", "rolls?actor=karl", "stats", "stats?actor=karl"]
 
@@ -90,7 +96,7 @@ def test_an_unknown_kind_is_served_as_it_is_and_its_link_is_kept(gm, ana):
         ("rules.house_rules.weather", "rain"),
     ],
 )
-def test_an_unknown_roll_is_served_found_unsealed_and_voided(gm, ana, path, value):
+def test_an_unknown_roll_is_served_found_and_unsealed(gm, ana, path, value):
     request = DEFENDED | {"actor": "Karl", "visibility": "blind"}
     roll = later(ROLL, path, value, lambda: gm.roll(request))
     seq = roll["seq"]
@@ -102,7 +108,34 @@ def test_an_unknown_roll_is_served_found_unsealed_and_voided(gm, ana, path, valu
     later(ROLL, path, value, lambda: gm.roll(ATTACK))
     assert [gm.get(each).status for each in READS] == [200] * len(READS)
     assert gm.read("stats")["rolls"] == 1
+
+
+@pytest.mark.parametrize(("path", "value"), [("request.call", 1), ("rules.version", 2)])
+def test_an_unknown_roll_is_voided_unless_that_might_free_an_attack(gm, path, value):
+    climb = later(ROLL, path, value, lambda: gm.roll(FROLON))["seq"]
+    attack = gm.roll(DEFENDED)["seq"]
+    answer = later(ROLL, path, value, lambda: gm.roll(counter(attack)))["seq"]
+    gm.post(f"entries/{climb}/void", {"reason": "oops"}).expect(201)
+    gm.post(f"entries/{answer}/void", {"reason": "oops"}).expect(409, "needs_later_version")
+
+
+def test_citing_an_unknown_roll_excuses_no_false_result(gm):
+    attack = gm.roll(DEFENDED)["seq"]
+    seq = gm.roll(counter(attack))["seq"]
+    lines = changed(gm.export(), attack, "body.request.call", 1)
+    assert audited(signed_again(lines)).failure is None
+    lines = changed(lines, seq, "body.result.attacker.successes", 99)
+    assert audited(signed_again(lines)).failure.seq == seq
+
+
+def test_what_is_stored_beside_a_sealed_body_or_its_links_is_not_given_away(gm, ana):
+    seq = gm.roll(FROLON | {"visibility": "blind"})["seq"]
     gm.post(f"entries/{seq}/void", {"reason": "oops"}).expect(201)
+    before = ana.read("entries")
+    edit(gm, layout.entry(gm.campaign, seq), "gist", "It failed")
+    edit(gm, layout.links(gm.campaign, seq), "cited_in", [1, 2])
+    assert ana.read("entries") == before
+    assert gm.read(f"entries/{seq}")["gist"] == "It failed"
 
 
 def test_a_roll_whose_request_is_unknown_cannot_be_cited(gm):
@@ -210,6 +243,54 @@ def test_a_restore_keeps_all_of_it(gm, ana):
     for path in ("entries", "rolls?actor=dragon"):
         assert moved.read_all(path) == ana.read_all(path)
     moved.post("rolls", exchange(karl, DRAGON)).expect(409, "already_cited")
+
+
+@pytest.mark.parametrize(
+    "sort",
+    [
+        "invite#a",
+        "head#more",
+        "key#a#notes",
+        "entry#000000000001#cheers",
+        "index#calls#a#1",
+        "request#join#a",
+    ],
+)
+def test_a_document_of_an_unknown_type_stops_no_read_and_is_restored(gm, sort):
+    address, restored = Address(layout.partition(gm.campaign), sort), MemoryStore()
+    gm.app.service.store.commit([Change(address, ABSENT, {"sky": "grey"})])
+    assert [gm.get(each).status for each in READS] == [200] * len(READS)
+    rebuild(gm.app.service.store, gm.campaign, restored, keep_tokens=False)
+    assert restored.get([address])[address].data == {"sky": "grey"}
+
+
+def test_a_restore_keeps_what_unknown_kinds_did_to_keys(gm):
+    with pytest.MonkeyPatch.context() as patch:
+        for kind, name in ((KEY_ISSUED, "key_joined"), (KEY_REVOKED, "key_banished")):
+            patch.setattr(type(kind), "name", name)
+            patch.setitem(KINDS, name, kind)
+        ana, ben = gm.invite("Ana"), gm.invite("Ben")
+        gm.send("DELETE", f"keys/{ben.id}").expect(200)
+    ana.roll(FROLON)
+    restored = MemoryStore()
+
+    rebuild(gm.app.service.store, gm.campaign, restored, keep_tokens=True)
+
+    app = make_app(restored, seed=2)
+    replace(ana, app=app).roll(FROLON)
+    replace(ben, app=app).get().expect(401, "key_revoked")
+
+
+def test_the_command_line_takes_no_other_body_for_a_rolls(gm):
+    roll, console = gm.roll(FROLON), Console(file=io.StringIO())
+    other = {"by": roll["body"]["by"], "dice": 3, "result": "won", "request": "a duel"}
+    tarot = changed([roll], 0, "body.result", {"outcome": "tower", "damage": 7, "attacker": "Bo"})[
+        0
+    ]
+    for entry in (roll | {"kind": "duel_fought", "body": other}, tarot):
+        show_line(console, entry)
+        show_entry(console, entry)
+        assert entry["hash"].encode() in row(entry)
 
 
 def test_the_command_line_shows_backs_up_and_restores_it(tmp_path):

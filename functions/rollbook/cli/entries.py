@@ -51,7 +51,7 @@ def show_entry(console: Console, entry: Entry) -> None:
     if label := request.get("label"):
         say(console, label, lead=margin)
     if entry["body"] and (explanation := entry["explanation"]):
-        dice = entry["body"].get("dice", [])
+        dice = roll_body(entry).get("dice", [])
         width = max((len(die_name(group)) for group in dice), default=0)
         for group in dice:
             faces = _faces(group["faces"], explanation["marks"].get(group["group"], []))
@@ -86,15 +86,20 @@ def local_time(at: str) -> str:
     return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}"
 
 
+def roll_body(entry: Entry) -> Json:
+    """Empty for any other kind: a later one may use a roll's field names for other things."""
+    return entry["body"] if entry["body"] and entry["kind"] == "roll" else {}
+
+
 def _request(entry: Entry) -> Json:
-    request: Json = (entry["body"] or {}).get("request", {})
+    request: Json = roll_body(entry).get("request", {})
     return request
 
 
 def _style(entry: Entry) -> str:
     if entry["voided_by"]:
         return "strike"
-    return _OUTCOME_STYLES.get((entry["body"] or {}).get("result", {}).get("outcome"), "")
+    return _OUTCOME_STYLES.get(roll_body(entry).get("result", {}).get("outcome"), "")
 
 
 def _notes(entry: Entry) -> list[str]:
@@ -107,7 +112,7 @@ def _notes(entry: Entry) -> list[str]:
             notes.append(f"via {via}")
         if entry["sealed"]:
             notes.append(visibility(entry))
-        if any(group["source"] == "physical" for group in body.get("dice", [])):
+        if any(group["source"] == "physical" for group in roll_body(entry).get("dice", [])):
             notes.append("physical dice")
     links = {
         "voided": entry["voided_by"],

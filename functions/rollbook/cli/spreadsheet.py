@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from rollbook.cli.entries import die_name, summary, visibility
+from rollbook.cli.entries import die_name, roll_body, summary, visibility
 from rollbook.cli.terminal import plain
 from rollbook.client import Entry
 
@@ -51,10 +51,10 @@ def row(entry: Entry) -> bytes:
 
 
 def _cells(entry: Entry) -> dict[str, Any]:
-    body = entry["body"] or {}
-    request, result = body.get("request", {}), body.get("result", {})
-    dice = body.get("dice", [])
-    roller = result.get(request.get("part", "attacker"), result)
+    body, roll = entry["body"] or {}, roll_body(entry)
+    request, result, dice = roll.get("request", {}), roll.get("result", {}), roll.get("dice", [])
+    fight = result if request.get("system") == "pip-combat" else {}
+    roller = fight.get(request.get("part", "attacker"), {}) if fight else result
     return {
         "seq": entry["seq"],
         "kind": entry["kind"],
@@ -66,7 +66,7 @@ def _cells(entry: Entry) -> dict[str, Any]:
         "outcome": result.get("outcome"),
         "total": result.get("total"),
         "successes": roller.get("successes"),
-        "damage": result.get("damage", {}).get("total"),
+        "damage": fight.get("damage", {}).get("total"),
         "dice": " | ".join(f"{die_name(it)}: {' '.join(map(str, it['faces']))}" for it in dice),
         "physical": ", ".join(die_name(it) for it in dice if it["source"] == "physical"),
         "voided_by": entry["voided_by"],

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, NotRequired, cast
 from typing_extensions import TypedDict
 
 from rollbook.ledger.state import ADMIN, Key, Record, Role
-from rollbook.refusals import Forbidden
-from rollbook.rules.request import Visibility
+from rollbook.refusals import Forbidden, NotSealed
+from rollbook.rules.request import Link, Visibility
 
 
 class Who(NamedTuple):
@@ -66,8 +66,11 @@ def secrecy(visibility: str, reader: str) -> Secrecy:
     return cast("Secrecy", {"visibility": visibility})
 
 
+UNSEALED_BY = Link("unsealed_by", "the entry that opened this one to all", NotSealed)
+
+
 def is_open(record: Record) -> bool:
-    return not record.entry["sealed"] or "unsealed_by" in record.links
+    return not record.entry["sealed"] or UNSEALED_BY.name in record.links
 
 
 def may_read(key: Key, record: Record) -> bool:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from rollbook.inputs.model import Json
 from rollbook.ledger.kinds.keys import find_key
-from rollbook.ledger.registry import COLLECTIONS, apply, understands
-from rollbook.ledger.state import ADMIN, Record
+from rollbook.ledger.registry import apply, understands
+from rollbook.ledger.state import Record
 from rollbook.operations.backup import in_chunks
 from rollbook.operations.deployment import documents_in
 from rollbook.proof.canonical import digest, sha256_hex
 from rollbook.proof.chain import Entry, header_bytes
+from rollbook.refusals import Refusal
 from rollbook.service import layout
 from rollbook.service.index import add_pointers
 from rollbook.service.log import walk
@@ -34,7 +35,7 @@ class Rebuilt(NamedTuple):
     last_seq: int
     unknown_entries: set[int]
     unknown_documents: set[str]
-    """Their types. Both are a later version's, and were kept as the backup has them."""
+    """By the first word of their sort keys. Both are a later version's, and are kept as they are."""
 
 
 def rebuild(backup: Store, campaign: str, into: Store, *, keep_tokens: bool) -> Rebuilt:
@@ -62,7 +63,7 @@ def _replay_log(saved: StoredState, into: Store) -> set[int]:
         raise Damaged("its head is missing")
     try:
         for record in walk(saved, range(1, head["seq"] + 1), page_size=500):
-            _replay(StoredState(into, saved.id), record.entry)
+            _replay(StoredState(into, saved.id), record.entry, saved)
             if not understands(record.entry["kind"], record.body):
                 unknown.add(record.entry["seq"])
     except TornRead:
@@ -73,16 +74,20 @@ def _replay_log(saved: StoredState, into: Store) -> set[int]:
     return unknown
 
 
-def _replay(state: StoredState, entry: Entry) -> None:
+def _replay(state: StoredState, entry: Entry, saved: StoredState) -> None:
     if (entry["prev"], entry["body_hash"], entry["hash"]) != (
         state.campaign.head["hash"],
         digest(entry["body"]),
         sha256_hex(header_bytes(entry)),
     ):
         raise Damaged(f"entry {entry['seq']} has been altered")
-    author = ADMIN if entry["author"] == ADMIN.id else find_key(state, entry["author"])
     state.transaction.write(layout.entry(state.id, entry["seq"]), dict(entry))
-    apply(state, entry)
+    try:
+        # An entry of an unknown kind may have issued the key.
+        author = state.key(entry["author"]) or find_key(saved, entry["author"])
+        apply(state, entry)
+    except Refusal:
+        raise Damaged(f"entry {entry['seq']} rests on what only a later version can read") from None
     add_pointers(state, author, [Record(entry, {})])
     state.transaction.commit()
 
@@ -91,22 +96,25 @@ def _restored(saved: Document, replayed: Json | None, rebuilt: Rebuilt) -> Json 
     """What the document is to hold, given what the log made of it; `None` to leave it out."""
     data, unknown = saved.data, rebuilt.unknown_entries
     match layout.type_of(saved.address):
-        case name if name == "head" or name in COLLECTIONS:
+        case "head" | "item" if unknown:  # Those entries may have made it, or changed it.
+            return data
+        case "head" | "item":
             return replayed and overlaid(data, replayed)
         case "links":
-            links = {link: by for link, by in data.items() if by in unknown}
-            return links | (replayed or {}) if links else replayed
+            kept = {name: it for name, it in data.items() if type(it) is not int or it in unknown}
+            return kept | (replayed or {}) if kept else replayed
         case "index":
             return replayed or (data if unknown.intersection(data["seqs"]) else None)
         case "request":
-            return data if data["seqs"][-1] <= rebuilt.last_seq else None
-        case name:
-            rebuilt.unknown_documents.add(name)
+            return None if max(data.get("seqs", [0])) > rebuilt.last_seq else data
+        case _:
+            rebuilt.unknown_documents.add(saved.address.sort.partition("#")[0])
             return data
 
 
 def _set_tokens(saved: StoredState, into: Store, keep: bool) -> None:
-    for address, version, data in documents_in(into, *layout.key(saved.id, "")):
+    documents = documents_in(into, *layout.key(saved.id, ""))
+    for address, version, data in (each for each in documents if layout.type_of(each.address)):
         before = saved.transaction.read(address)
         # They differ if the key was revoked while the backup was being taken.
         kept = before["token_hash"] if keep and before and before["key"] == data["key"] else None

@@ -13,6 +13,7 @@ This is a stored format: later versions must go on reading it.
 
 from typing import Any
 
+from rollbook.ledger.registry import COLLECTIONS
 from rollbook.ledger.state import KEYS, Collection
 from rollbook.proof.canonical import sha256_hex
 from rollbook.proof.stream import Nonce
@@ -67,10 +68,18 @@ def own_index(key_id: str) -> str:
     return f"own#{key_id}"
 
 
-def type_of(address: Address) -> str:
-    """The first word of the sort key, but `links` for an entry's links."""
-    first, *rest = address.sort.split("#")
-    return "links" if first == "entry" and rest[1:] == ["links"] else first
+def type_of(address: Address) -> str | None:
+    """One of those above, with `item` for any collection's. `None` is a later version's."""
+    match address.sort.split("#"):
+        case ["head" as name] | ["entry" as name, _] | ["request" as name, _, _]:
+            return name
+        case ["entry", _, "links"]:
+            return "links"
+        case ["index", "open" | "sealed" | "own", _, _]:
+            return "index"
+        case [name, _] if name in COLLECTIONS:
+            return "item"
+    return None
 
 
 def seq_of(address: Address) -> int:

@@ -59,7 +59,8 @@ def page_by_id(
 ) -> Page[Document]:
     """Of the documents whose sort key is `prefix` and an id."""
     start = read_cursor(paging.cursor, listing) if paging.cursor else "0"
-    found = store.range(partition, prefix + start, prefix + "~", page_size=paging.limit + 1)
+    documents = store.range(partition, prefix + start, prefix + "~", page_size=paging.limit + 1)
+    found = (each for each in documents if is_id(each.address.sort.removeprefix(prefix)))
     items = list(islice(found, paging.limit))
     following = next(found, None)
     cursor = following and cursor_at(listing, following.address.sort.removeprefix(prefix))

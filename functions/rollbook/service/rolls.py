@@ -5,12 +5,14 @@ from typing import Annotated, Any, cast
 from pydantic import Field
 
 from rollbook.inputs.model import MAX_MISTAKES, Input
+from rollbook.ledger.access import may_read
 from rollbook.ledger.citations import read_cited
 from rollbook.ledger.kinds.rolls import ROLL, as_cited
+from rollbook.ledger.registry import understands
 from rollbook.ledger.settings import house_rules_for
-from rollbook.ledger.state import SeedName
+from rollbook.ledger.state import Key, SeedName
 from rollbook.proof.stream import DiceStream
-from rollbook.refusals import Invalid, Mistake, pointer_to
+from rollbook.refusals import Invalid, Mistake, NeedsLaterVersion, pointer_to
 from rollbook.rules.chance import Odds
 from rollbook.rules.dice import Draw
 from rollbook.rules.registry import GAMES, read_roll_request
@@ -76,7 +78,7 @@ def odds(context: Context, request: RollRequest) -> Odds:
     def attempt() -> Odds:
         state, caller = load_as_caller(context)
         game = GAMES[request.system]
-        _load_cited(state, request)
+        _load_cited(state, caller.key, request)
         cited = as_cited(read_cited(state, caller.key, request.citations()))
         chances = game.odds(request, house_rules_for(state.campaign.settings, game), cited)
         return cast("Odds", {"system": game.system, **chances})
@@ -90,9 +92,14 @@ def _add_roll(writer: Writer, request: RollRequest, position: int) -> None:
     def draw_under(seed: SeedName) -> Draw:
         return DiceStream(writer.seed(seed), state.id, key.id, nonce, position).draw
 
-    _load_cited(state, request)
+    _load_cited(state, key, request)
     writer.add(ROLL.draft(state, key, GAMES[request.system], request, nonce, position, draw_under))
 
 
-def _load_cited(state: StoredState, request: RollRequest) -> None:
-    state.load_records([citation.seq for citation in request.citations()])
+def _load_cited(state: StoredState, key: Key, request: RollRequest) -> None:
+    """In one round trip. The ledger refuses those that are missing, or sealed from `key`."""
+    seqs = [each.seq for each in request.citations() if each.seq <= state.campaign.head["seq"]]
+    for record in state.records(seqs):
+        if may_read(key, record) and not understands(record.entry["kind"], record.body):
+            seq = record.entry["seq"]
+            raise NeedsLaterVersion(f"Only a later version of Rollbook can cite entry {seq}.")

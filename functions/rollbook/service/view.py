@@ -8,9 +8,11 @@ from rollbook.inputs.model import Json
 from rollbook.ledger.access import may_read, reads_everything
 from rollbook.ledger.kind import EntryExplanation
 from rollbook.ledger.registry import LINKS, explain
-from rollbook.ledger.state import Key, Record
+from rollbook.ledger.state import Key, Links, Record
 from rollbook.proof.chain import Entry
 from rollbook.service.state import StoredState
+
+_ENTRY_FIELDS = frozenset(Entry.__annotations__)
 
 
 # It also has a field for each of the ledger's `LINKS`.
@@ -28,7 +30,7 @@ class Entries(TypedDict):
 
 def show(state: StoredState, key: Key, records: list[Record]) -> list[EntryView]:
     # A link repeats something from the body of the entry that made it, so it is as hidden as that.
-    linking = sorted({seq for record in records for seq in record.links.values()})
+    linking = sorted({seq for record in records for seq in _links_of(record).values()})
     if not reads_everything(key):
         linking = [
             each.entry["seq"] for each in state.uncached().records(linking) if may_read(key, each)
@@ -36,13 +38,19 @@ def show(state: StoredState, key: Key, records: list[Record]) -> list[EntryView]
     return [_view(record, may_read(key, record), set(linking)) for record in records]
 
 
+def _links_of(record: Record) -> Links:
+    """Whatever else a later version keeps with them cannot be shown, as it may be hidden."""
+    return {link: seq for link, seq in record.links.items() if isinstance(seq, int)}
+
+
 def _view(record: Record, readable: bool, readable_links: set[int]) -> EntryView:
     entry = record.entry
     view: Json = {
-        **entry,
+        # A field that a later version stored might say something of the body.
+        **{name: value for name, value in entry.items() if readable or name in _ENTRY_FIELDS},
         "body": record.body if readable else None,
         "explanation": explain(entry["kind"], record.body) if readable else None,
         **dict.fromkeys(LINKS),
-        **{link: seq for link, seq in record.links.items() if seq in readable_links},
+        **{link: seq for link, seq in _links_of(record).items() if seq in readable_links},
     }
     return cast("EntryView", view)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rollbook.inputs.model import Json
+from rollbook.ledger.access import UNSEALED_BY
 from rollbook.ledger.registry import LINKS
 from rollbook.verify.report import Failure, Gap, Report
 from rollbook.verify.state import AuditedState
@@ -28,7 +29,7 @@ def _may_be_innocent(state: AuditedState, entry: Json, link: str, true: int | No
         return True
     head = state.export.first_line["head"]["seq"]
     if true is not None and entry[link] is None:
-        unsealed_by = state.export.line(true).get("unsealed_by")
+        unsealed_by = state.export.line(true).get(UNSEALED_BY.name)
         freed_since = LINKS[link].can_be_freed
         return freed_since or true > head or (type(unsealed_by) is int and unsealed_by > head)
     shown = entry[link]

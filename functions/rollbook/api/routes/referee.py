@@ -7,6 +7,7 @@ from rollbook.ledger.kinds.seeds import SEED_REVEALED
 from rollbook.refusals import (
     AlreadyVoided,
     ConfirmationRequired,
+    NeedsLaterVersion,
     NotARoll,
     NotSealed,
     SecretMissing,
@@ -25,7 +26,7 @@ router = Router("Referee", "What a gm does to the log itself.")
     function="write",
     who=ROLL_VOIDED.writers,
     summary="Void a roll",
-    errors=[NotARoll, AlreadyVoided],
+    errors=[NotARoll, AlreadyVoided, NeedsLaterVersion],
     examples={"with_a_reason": {"reason": "Rolled out of turn"}},
     location=path_of_entry,
 )

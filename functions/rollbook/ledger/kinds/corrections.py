@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from rollbook.inputs.fields import Flag, Sentence
 from rollbook.inputs.model import Input
-from rollbook.ledger.access import GM, Secrecy, is_open, secrecy, visibility_of
+from rollbook.ledger.access import GM, UNSEALED_BY, Secrecy, is_open, secrecy, visibility_of
 from rollbook.ledger.citations import VOIDED_BY, already_used, free
 from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, FalseEntry, one_line
 from rollbook.ledger.kinds.rolls import check_is_roll
@@ -16,9 +16,7 @@ from rollbook.ledger.state import Key, State
 from rollbook.proof.canonical import digest
 from rollbook.proof.chain import Header
 from rollbook.refusals import ConfirmationRequired, NotSealed
-from rollbook.rules.request import Citation, Link
-
-UNSEALED_BY = Link("unsealed_by", "the entry that opened this one to all", NotSealed)
+from rollbook.rules.request import Citation
 
 
 class Voiding(Input):

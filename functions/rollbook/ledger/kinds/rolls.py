@@ -114,10 +114,8 @@ def check_is_roll(record: Record) -> None:
 
 
 def as_cited(records: dict[int, Record]) -> Cited:
-    for seq, record in records.items():
+    for record in records.values():
         check_is_roll(record)
-        if not ROLL.understands(RecordedRoll.of(record).body):
-            raise NeedsLaterVersion(f"Only a later version of Rollbook can cite entry {seq}.")
     return {seq: CitedRoll(it.body["request"], it.body["result"]) for seq, it in records.items()}
 
 
