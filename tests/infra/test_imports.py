@@ -26,7 +26,10 @@ NEEDLESS = [
     *(f"rollbook.{part}" for part in ("cli", "client", "fairness", "operations", "server")),
     "rollbook.verify",
     "rollbook.api.openapi",
-    *(f"rollbook.service.{name}" for name in ("campaigns", "entries", "keys", "search", "stats")),
+    *(
+        f"rollbook.service.{name}"
+        for name in ("campaigns", "entries", "keys", "moments", "search", "stats")
+    ),
     "rollbook.rules.*.odds",
     "rollbook.rules.*ways",
     "rollbook.store.sqlite",

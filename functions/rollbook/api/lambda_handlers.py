@@ -7,6 +7,9 @@ from typing import Any
 
 from rollbook.api.startup import nothing_collected
 
+# We ship none, and pydantic would read every package's metadata to look for them.
+os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+
 with nothing_collected():
     from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 

@@ -35,7 +35,7 @@ class Rebuilt(NamedTuple):
     last_seq: int
     unknown_entries: set[int]
     unknown_documents: set[str]
-    """By the first word of their sort keys. Both are a later version's, and are kept as they are."""
+    """By the first word of their sort keys. Both are a later version's, and kept as they are."""
 
 
 def rebuild(backup: Store, campaign: str, into: Store, *, keep_tokens: bool) -> Rebuilt:

@@ -6,7 +6,6 @@ import re
 from typing import Any
 
 import orjson
-import rfc8785
 
 # Two patterns, since one that starts with a plain character is found several times as fast.
 _FRACTION = re.compile(rb"\.[0-9]++[,\]}]")
@@ -24,11 +23,17 @@ def canonical(value: Any) -> bytes:
     try:
         quick = orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER)
     except orjson.JSONEncodeError:
-        return rfc8785.dumps(value)
+        return _by_the_rfc(value)
     floats = isinstance(value, float) or _FRACTION.search(quick) or _EXPONENT.search(quick)
     if floats or b"null" in quick or (not quick.isascii() and _PAST_U_DFFF.search(quick)):
-        return rfc8785.dumps(value)
+        return _by_the_rfc(value)
     return quick
+
+
+def _by_the_rfc(value: Any) -> bytes:
+    import rfc8785  # Most rolls never need it.
+
+    return rfc8785.dumps(value)
 
 
 def sha256_hex(data: bytes) -> str:

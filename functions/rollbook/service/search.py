@@ -18,10 +18,10 @@ from rollbook.service import index
 from rollbook.service.auth import load_as_caller
 from rollbook.service.context import Context
 from rollbook.service.log import fetch, fill_page, walk
+from rollbook.service.moments import Moment
 from rollbook.service.paging import Page, Paging, cursor_at, read_seq_cursor
 from rollbook.service.retry import with_retries
 from rollbook.service.state import StoredState
-from rollbook.service.timestamps import Moment
 from rollbook.service.view import EntryView
 
 MAX_EXAMINED = 1000

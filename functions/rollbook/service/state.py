@@ -75,4 +75,6 @@ def item_in(document: Json, collection: Collection[ItemT]) -> ItemT:
 
 def _from_known_fields(item_type: type[ItemT], stored: Json) -> ItemT:
     known = item_type.__annotations__
-    return item_type(**{name: value for name, value in stored.items() if name in known})
+    if not stored.keys() <= known.keys():
+        stored = {name: stored[name] for name in stored.keys() & known.keys()}
+    return item_type(**stored)

@@ -45,9 +45,10 @@ def _links_of(record: Record) -> Links:
 
 def _view(record: Record, readable: bool, readable_links: set[int]) -> EntryView:
     entry = record.entry
+    # A field that a later version stored might say something of the body.
+    shown = entry if readable else {name: it for name, it in entry.items() if name in _ENTRY_FIELDS}
     view: Json = {
-        # A field that a later version stored might say something of the body.
-        **{name: value for name, value in entry.items() if readable or name in _ENTRY_FIELDS},
+        **shown,
         "body": record.body if readable else None,
         "explanation": explain(entry["kind"], record.body) if readable else None,
         **dict.fromkeys(LINKS),

@@ -1,7 +1,6 @@
 """Who takes part, with what dice. Everything that can be refused is refused here, before a roll."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rollbook.inputs.fields import fold
@@ -23,8 +22,7 @@ from rollbook.rules.pip_combat.result import Identity
 from rollbook.rules.pool import Terms, add_up
 
 
-@dataclass(frozen=True)
-class Roller:
+class Roller(NamedTuple):
     """Someone whose dice are still to fall."""
 
     identity: Identity
@@ -33,8 +31,7 @@ class Roller:
     pool: int
 
 
-@dataclass(frozen=True)
-class Earlier:
+class Earlier(NamedTuple):
     """Someone who rolled in a part. The hand's successes include the help it had then."""
 
     identity: Identity
