@@ -11,7 +11,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
 from rollbook.api.route import Body, Route
 from rollbook.inputs.document import read_document
-from rollbook.inputs.fields import ID_PATTERN
+from rollbook.inputs.fields import ID_SCHEMA
 from rollbook.inputs.model import Input, Json
 from rollbook.ledger.access import ANY_KEY
 from rollbook.refusals import (
@@ -43,7 +43,6 @@ def _read_seq(text: str) -> int:
     return int(text)
 
 
-ID_SCHEMA = {"type": "string", "pattern": f"^{ID_PATTERN}$"}
 _SEQ_SCHEMA = {"type": "integer", "minimum": 1}
 
 PATH_PARAMETERS = {

@@ -15,6 +15,7 @@ MAX_SAFE_INTEGER = 2**53 - 1
 MAX_NAME = 200
 MAX_SENTENCE = 500
 ID_PATTERN = "[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
+ID_SCHEMA = {"type": "string", "pattern": f"^{ID_PATTERN}$"}
 
 _MOST_COMPOSED = 4
 """The most code points that NFC makes into one."""

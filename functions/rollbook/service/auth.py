@@ -42,10 +42,8 @@ def credentials_of(context: Context) -> Credentials:
 
 def load_state(context: Context, credentials: Credentials, *also: Address) -> StoredState:
     state = StoredState(context.service.store, context.campaign)
-    key = (
-        [] if credentials.key_id == ADMIN.id else [layout.key(context.campaign, credentials.key_id)]
-    )
-    state.transaction.load(layout.head(context.campaign), *key, *also)
+    key = [] if credentials.key_id == ADMIN.id else [layout.key(state.id, credentials.key_id)]
+    state.transaction.load(layout.head(state.id), *key, *also)
     return state
 
 

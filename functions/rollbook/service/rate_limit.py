@@ -13,10 +13,8 @@ ROLLS_A_MINUTE = 300
 def count_rolls(writer: Writer, rolls: int) -> None:
     if writer.caller.key.role != Role.PLAYER:
         return
-    transaction, address = (
-        writer.state.transaction,
-        layout.key(writer.state.id, writer.caller.key.id),
-    )
+    transaction = writer.state.transaction
+    address = layout.key(writer.state.id, writer.caller.key.id)
     now = int(writer.now.timestamp())
     stored = (transaction.read(address) or {}).get("recent_rolls", [])
     # Seconds far ahead go too, or a clock that was once wrong would shut the player out for long.

@@ -1,6 +1,7 @@
 """The parameters of paths and the headers, which no model describes."""
 
-from rollbook.api.arguments import ID_SCHEMA, IDEMPOTENCY_KEY, PATH_PARAMETERS
+from rollbook.api.arguments import IDEMPOTENCY_KEY, PATH_PARAMETERS
+from rollbook.inputs.fields import ID_SCHEMA
 from rollbook.inputs.model import Json
 
 _TEXT = {"type": "string"}

@@ -35,13 +35,13 @@ def smoke(url: str, admin_token: str, origin: str) -> None:
     except ValueError as error:
         raise click.UsageError(str(error)) from error
     with closing(test):
-        for credentials, check in test.checks().items():
+        for claim, check in test.checks().items():
             began = perf_counter()
             try:
                 check()
             except (Failed, RollbookError, httpx.HTTPError) as error:
-                click.echo(f"FAILED  {credentials}")
+                click.echo(f"FAILED  {claim}")
                 request_id = getattr(error, "request_id", None)
                 where = f" (request {request_id})" if request_id else ""
                 raise click.ClickException(plain(f"{error}{where}")) from error
-            click.echo(f"ok      {credentials} ({1000 * (perf_counter() - began):.0f} ms)")
+            click.echo(f"ok      {claim} ({1000 * (perf_counter() - began):.0f} ms)")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, cast
 
 from pydantic import AfterValidator, WithJsonSchema
 
-from rollbook.inputs.fields import ID_PATTERN, Name, is_id
+from rollbook.inputs.fields import ID_SCHEMA, Name, is_id
 from rollbook.ledger.access import ADMIN_ONLY, GM
 from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, EveryBody, one_line
 from rollbook.ledger.settings import KNOWN_SETTINGS, SettingsChange, changed
@@ -20,11 +20,7 @@ def _check_id(campaign_id: str) -> str:
     return campaign_id
 
 
-CampaignId = Annotated[
-    Name,
-    AfterValidator(_check_id),
-    WithJsonSchema({"type": "string", "pattern": f"^{ID_PATTERN}$"}),
-]
+CampaignId = Annotated[Name, AfterValidator(_check_id), WithJsonSchema(ID_SCHEMA)]
 
 
 class NewCampaign(SettingsChange):
