@@ -104,7 +104,7 @@ Resources:
         paths: {}
         x-amazon-apigateway-cors: # It overrides the functions', so a test holds the two equal.
           allowOrigins: !Split [",", !Ref AllowedOrigins]
-          allowMethods: [GET, POST, PATCH, DELETE]
+          allowMethods: [GET, POST, PUT, PATCH, DELETE]
           allowHeaders: [Authorization, Content-Type, Idempotency-Key, Rollbook-As]
           exposeHeaders: [Idempotent-Replayed, Location, Retry-After, X-Request-Id]
           maxAge: 7200
@@ -165,12 +165,30 @@ Resources:
         JwksHead:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: HEAD, Path: "/.well-known/jwks.json"}
+        CallForRolls:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/calls"}
+        AnswerCall:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/entries/{seq}/answer"}
+        CancelCall:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/entries/{seq}/cancel"}
         OpenCampaign:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns"}
         ChangeSettings:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/v1/campaigns/{campaign}"}
+        PutCharacter:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/campaigns/{campaign}/characters/{character}"}
+        ChangeCharacter:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/v1/campaigns/{campaign}/characters/{character}"}
+        RetireCharacter:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/campaigns/{campaign}/characters/{character}"}
         IssueKey:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/keys"}
@@ -250,12 +268,21 @@ Resources:
         GetStats:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/stats"}
+        ListCalls:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/calls"}
         ListCampaigns:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns"}
         GetCampaign:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}"}
+        GetCharacter:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/characters/{character}"}
+        ListCharacters:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/characters"}
         ListKeys:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/keys"}

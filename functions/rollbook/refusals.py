@@ -66,6 +66,10 @@ class NoSuchKey(NotFound, code="no_such_key"):
     """The campaign has issued no key with this id."""
 
 
+class NoSuchCharacter(NotFound, code="no_such_character"):
+    """The campaign has no character with this id, or it has been retired."""
+
+
 class NoSuchFile(NotFound, code="no_such_file"):
     """The console has no file of this name."""
 
@@ -128,6 +132,26 @@ class NotSealed(Conflict, code="not_sealed"):
     """The entry is open to all."""
 
 
+class NotACall(Conflict, code="not_a_call"):
+    """The entry is not a call for a roll."""
+
+
+class AlreadyAnswered(Conflict, code="already_answered"):
+    """The call has been answered."""
+
+
+class Cancelled(Conflict, code="cancelled"):
+    """The call has been cancelled."""
+
+
+class CannotAnswer(Conflict, code="cannot_answer"):
+    """The roll that was called for can no longer be made."""
+
+
+class TooManyCalls(Conflict, code="too_many_calls"):
+    """The campaign would have more than 500 open calls."""
+
+
 class NeedsLaterVersion(Conflict, code="needs_later_version"):
     """The request depends on a setting or an entry that only a later version of Rollbook knows."""
 
@@ -166,7 +190,7 @@ class Invalid(Refusal, status=422, code="invalid_request"):
 
 
 class InvalidIdempotencyKey(Invalid, code="invalid_idempotency_key"):
-    """The key is not 1 to 255 visible ASCII characters."""
+    """The key is not 1 to 255 visible ASCII characters, or an answer to a call has none."""
 
 
 class IdempotencyKeyReused(Invalid, code="idempotency_key_reused"):

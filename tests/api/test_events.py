@@ -100,16 +100,17 @@ def test_an_entry_is_answered_as_it_was_stored(played):
     for name, step in played.items():
         if step.answer.status == 201 and {"seq", "items"} & step.answer.json.keys():
             shown = step.answer.json.get("items", [step.answer.json])
-            for stored, entry in zip(step.appended, shown, strict=True):
+            # A secret side's part is stored before its exchange, and is not answered.
+            for stored, entry in zip(step.appended[-len(shown) :], shown, strict=True):
                 assert stored.items() <= entry.items(), name
                 answered += 1
-    assert answered == 18
+    assert answered == 23
 
 
 def test_the_stored_log_verifies_and_holds_no_secret(played, said):
     table = played["revoked-token"].after
-    # Of the 14 rolls, one was made under the hidden seed. The table has that revealed too.
-    assert check_log(entries_in(table), said("jwks")) == 14
+    # Of the 17 rolls, two were made under the hidden seed. The table has that revealed too.
+    assert check_log(entries_in(table), said("jwks")) == 17
     tokens = [said(name)["token"] for name in ("issue-key", "replace-token")]
     for secret in (MASTER_SECRET, events.ADMIN_TOKEN, *(each.split(".")[-1] for each in tokens)):
         assert secret not in str(table)
@@ -169,6 +170,18 @@ def test_a_blind_part_joins_an_exchange_and_is_unsealed(said):
     assert said("unseal")["body"]["body"] == blind
 
 
+def test_sheets_and_calls(said):
+    assert said("get-character") == said("put-character")
+    dragon, karl = said("list-characters")["items"]
+    assert (dragon["values"], karl["values"]["Prowess"]) == (None, 3)
+    assert said("roll-against-secret-sheet")["body"]["result"]["attacker"]["pool"] == 3 + 1 + 3
+    assert said("change-character")["values"]["hit_dice"] == 7
+    assert seqs(said("list-calls")) == seqs(said("call-for-rolls")) == [23, 24]
+    assert said("answer-call")["body"]["result"]["pool"] == 2
+    assert said("cancel-call")["body"]["seq"] == 24
+    assert said("retire-character")["retired_at"]
+
+
 def test_the_audit(said):
     assert said("get-entry")["voided_by"] == said("void")["seq"]
     assert seqs(said("list-entries")) == [13, 14]
@@ -186,7 +199,7 @@ def test_untidy_input_is_stored_as_it_was_meant(played, said):
     assert stored("byte-order-mark") == stored("named-stage") == frolon
     assert stored("loose-spelling") == frolon | {"modifiers": [{"dice": 2}]}
     location = played["named-stage"].answer.headers["Location"]
-    assert location == "/prod/v1/campaigns/hen-ogledd/entries/20"
+    assert location == "/prod/v1/campaigns/hen-ogledd/entries/32"
     assert seqs(said("plus-in-since")) == [5]
 
 

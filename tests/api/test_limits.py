@@ -157,6 +157,13 @@ def test_the_limits_are_published(gm):
         "tags": 10,
         "metadata_bytes": 2048,
         "batch": 25,
+        "batch_characters": 10,
+        "sheet_values": 100,
+        "value_name_characters": 60,
+        "characters_of_a_player": 50,
+        "calls": 25,
+        "keys_and_characters": 25,
+        "open_calls": 500,
         "page": 500,
         "player_rolls_a_minute": 300,
     }

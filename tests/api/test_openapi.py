@@ -14,7 +14,16 @@ from rollbook.rules.registry import GAMES
 from tests.api.contract import operations, resolved, validator
 from tests.support import events
 from tests.support.api import Seat, admin_of
-from tests.support.cast import DEFENDED, DRAGON, FROLON, KARL, part
+from tests.support.cast import (
+    DEFENDED,
+    DRAGON,
+    DRAGONS_SHEET,
+    FROLON,
+    KARL,
+    KARLS_SHEET,
+    part,
+    trait_roll,
+)
 from tests.support.stack import ROOT
 
 COMMITTED = ROOT / "docs/openapi.json"
@@ -104,8 +113,13 @@ def test_every_example_request_is_accepted(admin, gm, ana, method, path, body):
     ana.roll(part("attacker", KARL))
     assert gm.roll(part("defender", DRAGON, visibility="blind"))["seq"] == 6
     hidden_seed = gm.post("seeds/rotate").json["items"][1]["seq"]
-    target = path.format(campaign=gm.campaign, seq=hidden_seed if "confirm" in body else 6)
-    answer = admin.send(method, target, body)
+    gm.keep("karl", KARLS_SHEET, player=ana.id)
+    gm.keep("dragon", DRAGONS_SHEET, secret=True)
+    call = gm.call(trait_roll("karl"))
+    seq = {"answer": call, "cancel": call}.get(path.rpartition("/")[2], 6)
+    seq = hidden_seed if "confirm" in body else seq
+    target = path.format(campaign=gm.campaign, seq=seq, character="karl")
+    answer = (ana if path.endswith("answer") else admin).send(method, target, body, key="k")
     assert answer.status in (200, 201), answer.text
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from rollbook.api.routes import all_routes
 from tests.support.api import admin_of, filled_in, make_app
-from tests.support.cast import FROLON
+from tests.support.cast import FROLON, KARLS_SHEET
 from tests.support.stores import MemoryStore
 
 EVERY_ROLE = {"viewer", "player", "auditor", "gm"}
@@ -16,8 +16,11 @@ EVERY_ROLE = {"viewer", "player", "auditor", "gm"}
 ROLES = {
     **dict.fromkeys(["open_campaign", "list_campaigns"], frozenset()),
     **dict.fromkeys(["get_campaign", "odds", "find_rolls", "list_entries"], EVERY_ROLE),
-    **dict.fromkeys(["get_entry", "get_stats"], EVERY_ROLE),
+    **dict.fromkeys(["get_entry", "get_stats", "list_calls"], EVERY_ROLE),
+    **dict.fromkeys(["get_character", "list_characters"], EVERY_ROLE),
     **dict.fromkeys(["roll", "roll_batch"], frozenset({"player", "gm"})),
+    **dict.fromkeys(["put_character", "change_character"], frozenset({"player", "gm"})),
+    **dict.fromkeys(["retire_character", "answer_call"], frozenset({"player", "gm"})),
     "list_keys": {"auditor", "gm"},
 }
 
@@ -25,9 +28,13 @@ ROLES = {
 @pytest.mark.parametrize("route", [it for it in all_routes() if it.who], ids=lambda it: it.name)
 def test_a_route_is_for_the_roles_that_the_manual_gives_and_else_for_the_gm(gm, route):
     body = next(iter(route.declared.get("examples", {}).values()), None)
-    path = filled_in(route.path, campaign=gm.campaign, seq=1)
+    path = filled_in(route.path, campaign=gm.campaign, seq=1, character="karl")
     seats = {role: gm.invite(role, role) for role in EVERY_ROLE}
-    let_in = {role for role, it in seats.items() if it.send(route.method, path, body).status != 403}
+    let_in = set()
+    for role, seat in seats.items():
+        gm.keep("karl", KARLS_SHEET, player=seats["player"].id)
+        if seat.send(route.method, path, body).status != 403:
+            let_in.add(role)
     assert let_in == ROLES.get(route.name, {"gm"})
 
 

@@ -89,8 +89,8 @@ def test_an_unknown_kind_is_served_as_it_is_and_its_link_is_kept(gm, ana):
     ("path", "value"),
     [
         ("request.system", "tarot"),
-        ("request.character", "karl"),
-        ("request.attacker.character", "karl"),
+        ("request.familiar", "cat"),
+        ("request.attacker.mount", "horse"),
         ("rules.version", 2),
         ("rules.house_rules.ties", "attacker"),
         ("rules.house_rules.weather", "rain"),
@@ -110,7 +110,7 @@ def test_an_unknown_roll_is_served_found_and_unsealed(gm, ana, path, value):
     assert gm.read("stats")["rolls"] == 1
 
 
-@pytest.mark.parametrize(("path", "value"), [("request.call", 1), ("rules.version", 2)])
+@pytest.mark.parametrize(("path", "value"), [("request.omen", 1), ("rules.version", 2)])
 def test_an_unknown_roll_is_voided_unless_that_might_free_an_attack(gm, path, value):
     climb = later(ROLL, path, value, lambda: gm.roll(FROLON))["seq"]
     attack = gm.roll(DEFENDED)["seq"]
@@ -122,7 +122,7 @@ def test_an_unknown_roll_is_voided_unless_that_might_free_an_attack(gm, path, va
 def test_citing_an_unknown_roll_excuses_no_false_result(gm):
     attack = gm.roll(DEFENDED)["seq"]
     seq = gm.roll(counter(attack))["seq"]
-    lines = changed(gm.export(), attack, "body.request.call", 1)
+    lines = changed(gm.export(), attack, "body.request.omen", 1)
     assert audited(signed_again(lines)).failure is None
     lines = changed(lines, seq, "body.result.attacker.successes", 99)
     assert audited(signed_again(lines)).failure.seq == seq
@@ -139,7 +139,7 @@ def test_what_is_stored_beside_a_sealed_body_or_its_links_is_not_given_away(gm, 
 
 
 def test_a_roll_whose_request_is_unknown_cannot_be_cited(gm):
-    seq = later(ROLL, "request.call", 1, lambda: gm.roll(DEFENDED))["seq"]
+    seq = later(ROLL, "request.omen", 1, lambda: gm.roll(DEFENDED))["seq"]
     for path in ("rolls", "odds"):
         assert (
             f"entry {seq}"
@@ -224,7 +224,7 @@ def test_the_gm_can_put_a_known_house_rule_back(gm):
 
 def test_a_restore_keeps_all_of_it(gm, ana):
     karl = ana.roll(part("attacker", KARL))
-    joined = later(ROLL, "request.call", 1, lambda: gm.roll(exchange(karl, DRAGON)))["seq"]
+    joined = later(ROLL, "request.omen", 1, lambda: gm.roll(exchange(karl, DRAGON)))["seq"]
     given = give_a_handout(gm, karl["seq"])["seq"]
     edit(gm, layout.head(gm.campaign), "campaign.weather", "rain")
     edit(gm, layout.key(gm.campaign, ana.id), "key.weather", "rain")

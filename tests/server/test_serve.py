@@ -12,7 +12,7 @@ from moto.server import ThreadedMotoServer
 
 from tests.support.api import Seat, admin_of
 from tests.support.audit import verified
-from tests.support.cast import FROLON
+from tests.support.cast import FROLON, fight
 from tests.support.server import ROLLBOOK, serving
 from tests.support.stack import ROOT, create_table
 
@@ -115,7 +115,7 @@ def test_it_can_be_pointed_at_a_dynamodb_table(data):
         table = create_table(dynamodb, "served")
         with serving(data, "--table", table, env={"AWS_ENDPOINT_URL": endpoint}) as server:
             entry = demo_gm(server).roll(FROLON)
-        key = {"pk": {"S": "campaign#demo"}, "sk": {"S": "entry#000000000003"}}
+        key = {"pk": {"S": "campaign#demo"}, "sk": {"S": f"entry#{entry['seq']:012}"}}
         assert (
             entry["signature"] in dynamodb.get_item(TableName=table, Key=key)["Item"]["data"]["S"]
         )
@@ -135,6 +135,6 @@ def test_a_built_wheel_works_away_from_the_checkout(tmp_path, data):
     with serving(data, env={"PYTHONPATH": str(site)}, cwd=tmp_path) as server:
         gm = demo_gm(server)
         assert gm.get("/").text.endswith("<!-- from the wheel -->")
-        assert gm.roll(FROLON)["seq"] == 3
+        assert gm.roll(fight("karl", "dragon"))["body"]["result"]["defender"]["rolled"]
         for path in ("/web/rollbook.js", "/v1/openapi.json"):
             assert gm.get(path).status == 200

@@ -99,6 +99,19 @@ class Seat:
     def roll(self, request, **options):
         return self.post("rolls", request, **options).expect(201)
 
+    def keep(self, character, sheet, **more):
+        answer = self.send("PUT", f"characters/{character}", sheet | more)
+        assert answer.status in (200, 201), answer.text
+        return answer.json
+
+    def call(self, request, player=None):
+        """Returns the `seq` of the call."""
+        call = {"player": player and player.id, "request": request}
+        return self.post("calls", {"calls": [call]}).expect(201)["items"][0]["seq"]
+
+    def answer(self, call, key=None, **body):
+        return self.post(f"entries/{call}/answer", body, key=key or f"answer-{call}")
+
     def pages(self, path):
         page = self.read(path)
         yield page

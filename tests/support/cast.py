@@ -33,3 +33,32 @@ def exchange(attacker, defender, **more):
         return {"rolled": given["seq"]} if given and "seq" in given else given
 
     return {"system": "pip-combat", "attacker": side(attacker), "defender": side(defender)} | more
+
+
+KARLS_SHEET = {
+    "name": "Karl",
+    "defends_with": "Coordination",
+    "values": {"Prowess": 3, "Coordination": 2, "hit_dice": 1, "attacking_dice": 3},
+}
+BRYNS_SHEET = {
+    "name": "Bryn",
+    "defends_with": "Prowess",
+    "values": {"Prowess": 2, "Spot Hidden": 4, "hit_dice": 2, "blocking_dice": 2, "armor": 1},
+}
+DRAGONS_SHEET = {
+    "name": "Dragon",
+    "defends_with": "Coordination",
+    "values": {"Prowess": 5, "Coordination": 4, "hit_dice": 8, "armor": 2},
+}
+
+
+def fight(attacker, defender, *helpers, **more):
+    """Of characters, by id. The attacker and the helpers roll Prowess."""
+    side = {"character": attacker, "trait": "Prowess"}
+    if helpers:
+        side["helpers"] = [{"character": each, "trait": "Prowess"} for each in helpers]
+    return {"system": "pip-combat", "attacker": side, "defender": {"character": defender}} | more
+
+
+def trait_roll(character, trait=None, **more):
+    return {"system": "three-rule", "character": character, "trait": trait} | more

@@ -68,6 +68,18 @@ FIXTURES = (
     Fixture("list-entries", 200),
     Fixture("find-rolls", 200),
     Fixture("get-stats", 200),
+    # Sheets and calls.
+    _creates("put-character", "character_set"),
+    _creates("put-secret-character", "secret_sheet_set", "character_set"),
+    Fixture("get-character", 200),
+    Fixture("list-characters", 200),
+    _creates("roll-against-secret-sheet", "roll", "roll"),
+    Fixture("change-character", 200, appends=("secret_sheet_set", "character_set")),
+    _creates("call-for-rolls", "roll_called", "roll_called"),
+    Fixture("list-calls", 200),
+    _creates("answer-call", "roll"),
+    _creates("cancel-call", "call_cancelled"),
+    Fixture("retire-character", 200, appends=("character_retired",)),
     # Untidy, and read as meant.
     _creates("form-typed-body", "roll"),
     _creates("untyped-body", "roll"),

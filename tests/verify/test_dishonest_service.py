@@ -150,7 +150,7 @@ def test_a_service_that_skips_its_own_checks(gm, monkeypatch, cheat):
     defence = gm.roll(part("defender", DRAGON, visibility="blind"))
     request = counter(gm.roll(DEFENDED)["seq"]) if cheat == "counter" else exchange(KARL, defence)
     with monkeypatch.context() as lax:
-        lax.setattr("rollbook.ledger.kinds.rolls.check_usable", lambda *_: None)
+        lax.setattr("rollbook.ledger.plan.check_usable", lambda *_: None)
         lax.setattr("rollbook.ledger.citations.may_read", lambda *_: True)
         seq = [seat.roll(request) for seat in ([ana] if cheat == "peek" else [gm, gm])][-1]["seq"]
     if cheat == "peek":

@@ -11,13 +11,14 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
 from rollbook.api.route import Body, Route
 from rollbook.inputs.document import read_document
-from rollbook.inputs.fields import ID_SCHEMA
+from rollbook.inputs.fields import ID_SCHEMA, is_id
 from rollbook.inputs.model import Input, Json
 from rollbook.ledger.access import ANY_KEY
 from rollbook.refusals import (
     Invalid,
     InvalidIdempotencyKey,
     NoSuchCampaign,
+    NoSuchCharacter,
     NoSuchEntry,
     NoSuchFile,
     NoSuchKey,
@@ -43,11 +44,25 @@ def _read_seq(text: str) -> int:
     return int(text)
 
 
+def _read_character(text: str) -> str:
+    if not is_id(text):
+        detail = "needs a character id: an ASCII letter or digit, then up to 63 of those, - or _"
+        raise Invalid.at("", detail)
+    return text.lower()
+
+
 _SEQ_SCHEMA = {"type": "integer", "minimum": 1}
 
 PATH_PARAMETERS = {
     "campaign": PathParameter("The campaign's id.", ID_SCHEMA, "hen-ogledd", NoSuchCampaign),
     "key": PathParameter("The key's id.", ID_SCHEMA, "3f9c2b7a51d0e864", NoSuchKey),
+    "character": PathParameter(
+        "The character's id, in any letter case.",
+        ID_SCHEMA,
+        "karl",
+        NoSuchCharacter,
+        _read_character,
+    ),
     "seq": PathParameter("The entry's place in the log.", _SEQ_SCHEMA, 6, NoSuchEntry, _read_seq),
     "folder": PathParameter("The folder's name.", {"type": "string"}, "shell", NoSuchFile),
     "file": PathParameter("The file's name.", {"type": "string"}, "rollbook.js", NoSuchFile),

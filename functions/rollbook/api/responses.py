@@ -20,7 +20,7 @@ def response_to(route: Route, event: APIGatewayProxyEventV2, returned: object) -
         answer = returned.answer
         if returned.replayed:
             headers["Idempotent-Replayed"] = "true"
-        else:
+        elif returned.created:
             status = HTTPStatus.CREATED
     if location := route.declared.get("location"):
         headers["Location"] = base_path(event) + location(answer)

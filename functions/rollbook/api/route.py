@@ -54,6 +54,8 @@ class Declaration(TypedDict, total=False):
     """Of the body, by name. The tests send each to a campaign, which must accept it."""
     location: Callable[[Any], str]
     """From the answer, the path at which to read what was made."""
+    successes: Mapping[int, str]
+    """By status, for a write that does not always make something new."""
     cache_seconds: int
     ignores_query: bool
     file: File
@@ -64,7 +66,7 @@ class Route:
     """The handler's name is the operation's id, and its docstring the description.
 
     It takes, by name, any of `context`, `event`, the path's parameters, and a `body` or a `query`
-    whose annotation is the model to read. It returns the answer, in `Answered` if it creates it.
+    whose annotation is the model to read. It returns the answer, in `Answered` if it records it.
     """
 
     method: str

@@ -7,7 +7,15 @@ from functools import partial
 from itertools import accumulate
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, GetCoreSchemaHandler, GetPydanticSchema, Strict
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    GetCoreSchemaHandler,
+    GetPydanticSchema,
+    Strict,
+    WithJsonSchema,
+)
 from pydantic_core import CoreSchema, core_schema
 
 MAX_SAFE_INTEGER = 2**53 - 1
@@ -27,8 +35,14 @@ _SIGNS = str.maketrans("\N{MINUS SIGN}\N{FULLWIDTH HYPHEN-MINUS}\N{FULLWIDTH PLU
 
 
 def is_id(text: str) -> bool:
-    """Whether `text` could name a campaign or a key. Ids are safe in paths, tokens and logs."""
+    """Whether `text` could be an id. Ids are safe in paths, tokens and logs."""
     return re.fullmatch(ID_PATTERN, text) is not None
+
+
+def _check_id(text: str) -> str:
+    if not is_id(text):
+        raise ValueError("must be an ASCII letter or digit, then up to 63 more of those, - or _")
+    return text
 
 
 def tidy(text: str) -> str:
@@ -92,6 +106,7 @@ Count = Annotated[int, Field(ge=0), AS_WHOLE]
 Seq = Annotated[int, Field(ge=1), AS_WHOLE]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME), AS_TEXT]
 Sentence = Annotated[str, Field(min_length=1, max_length=MAX_SENTENCE), AS_TEXT]
+Id = Annotated[Name, AfterValidator(_check_id), WithJsonSchema(ID_SCHEMA)]
 Flag = Annotated[bool, Strict(), BeforeValidator(_read_flag)]
 
 

@@ -56,13 +56,16 @@ class Secrecy(TypedDict):
 
     visibility: NotRequired[Literal["private", "blind"]]
     reader: NotRequired[str]
+    shared_with: NotRequired[str]
+    """A second reader: in a private counterattack from sheets, the reader of the attack."""
 
 
-def secrecy(visibility: str, reader: str) -> Secrecy:
+def secrecy(visibility: str, reader: str, shared_with: str | None = None) -> Secrecy:
     if visibility == Visibility.PUBLIC:
         return {}
     if visibility == Visibility.PRIVATE:
-        return {"visibility": "private", "reader": reader}
+        private = Secrecy(visibility="private", reader=reader)
+        return {**private, "shared_with": shared_with} if shared_with else private
     return cast("Secrecy", {"visibility": visibility})
 
 
@@ -75,7 +78,12 @@ def is_open(record: Record) -> bool:
 
 def may_read(key: Key, record: Record) -> bool:
     """Whether `key` may read the entry's body. Nothing else decides this."""
-    return is_open(record) or reads_everything(key) or record.body.get("reader") == key.id
+    return is_open(record) or reads_everything(key) or key.id in readers_of(record)
+
+
+def readers_of(record: Record) -> list[str]:
+    """The ids of the keys for whom it is private."""
+    return [record.body[field] for field in ("reader", "shared_with") if field in record.body]
 
 
 def visibility_of(record: Record) -> str:

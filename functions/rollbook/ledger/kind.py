@@ -25,6 +25,8 @@ class EveryBody(TypedDict):
 class EntryExplanation(Explanation):
     actor: NotRequired[str]
     """Who made a roll: the request's `actor`, or its default."""
+    warnings: NotRequired[list[str]]
+    """What a reader might otherwise miss."""
 
 
 class FalseEntry(Exception):

@@ -1,5 +1,6 @@
 """A roll's body, and reading the roll back from it."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, NotRequired, cast
 
 from pydantic import ConfigDict, with_config
@@ -17,11 +18,38 @@ from rollbook.rules.registry import VERSIONS
 from rollbook.rules.request import Citation, RollRequest, Visibility
 
 
+class Origin(TypedDict, total=False):
+    """What the service adds to a request that rests on a sheet or a call. No caller may send it.
+
+    The first release's verifier passes over a request that has any of it.
+    """
+
+    sheets: dict[str, int]
+    """By character id, the `seq` of the sheet that was used."""
+    overrides: list[str]
+    """Pointers to the fields that the caller gave, where a sheet would have."""
+    call: int
+    """The `seq` of the call that it answers."""
+    secret_sides: dict[str, str]
+    """By pointer, the id of each secret character whose dice are in a blind part just before."""
+    exchange: int
+    """In such a part, the `seq` of the exchange that it was rolled for."""
+    follows: list[int]
+    """The rolls that it cites and that have any of these fields."""
+
+
+ORIGIN_FIELDS = frozenset(Origin.__annotations__)
+
+
 @with_config(ConfigDict(extra="allow"))
-class RecordedRequest(TypedDict):
-    """The roll request, tidied and without its defaults. Its system's own fields are here too."""
+class RecordedRequest(Origin):
+    """The roll request, tidied, filled in from any sheets and without its defaults.
+
+    Its system's own fields are here too.
+    """
 
     system: str
+    character: NotRequired[str]
     actor: NotRequired[str]
     label: NotRequired[str]
     tags: NotRequired[list[str]]
@@ -67,9 +95,32 @@ def request_of(body: RollBody) -> RollRequest | None:
     """`None` if its game, or anything that it asks for, is a later version's."""
     game = game_of(body)
     try:
-        return game.request_model.read(body["request"]) if game else None
+        return read_request(game, body) if game else None
     except Invalid:
         return None
+
+
+def read_request(game: AnyGame, body: RollBody) -> RollRequest:
+    fields = {name: it for name, it in body["request"].items() if name not in ORIGIN_FIELDS}
+    request: RollRequest = game.request_model.read(fields)
+    return request
+
+
+def is_newer(body: RollBody) -> bool:
+    """Whether it uses anything that the first release did not have, or cites a roll that does."""
+    return not ORIGIN_FIELDS.isdisjoint(body["request"])
+
+
+def result_of(body: RollBody) -> dict[str, Any]:
+    """As its game made it: see `Game.renamed_when_newer`."""
+    game = game_of(body) if is_newer(body) else None
+    if game is None:
+        return body["result"]
+    return renamed(body["result"], {to: name for name, to in game.renamed_when_newer.items()})
+
+
+def renamed(result: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    return {names.get(name, name): value for name, value in result.items()}
 
 
 def citations_of(body: RollBody) -> list[Citation]:
@@ -118,12 +169,41 @@ class RecordedRoll(NamedTuple):
         return game.cast(self.body["result"]) if game else Cast()
 
     @property
+    def _characters(self) -> Cast:
+        game = game_of(self.body)
+        return game.characters(self.body["result"]) if game and is_newer(self.body) else Cast()
+
+    @property
+    def parts(self) -> list[int]:
+        game = game_of(self.body)
+        return game.parts(self.body["result"]) if game else []
+
+    @property
     def actor(self) -> str:
         return self.body["request"].get("actor") or self.cast.lead or self.author
 
+    @property
+    def character(self) -> str | None:
+        """The id of the sheet that the actor rolled from."""
+        return self.body["request"].get("character") or self._characters.lead
+
+    @property
+    def answerable_by(self) -> str | None:
+        game = game_of(self.body)
+        return game.answerable_by(self.body["result"]) if game else None
+
     def found_under(self) -> set[str]:
         """The names, folded, by which a search for an actor finds this roll."""
-        return {fold(name) for name in (self.actor, self.cast.defender) if name}
+        cast = self.cast
+        return {fold(name) for name in (self.actor, cast.defender, *cast.others.values()) if name}
+
+    def characters(self) -> set[str]:
+        return {each for each in (self.character, *self._characters.others.values()) if each}
+
+    def dice_of_character(self, character: str) -> list[DiceGroup]:
+        lead = self.character
+        others = dict.fromkeys(self.cast.others) | dict(self._characters.others)
+        return [each for each in self.body["dice"] if others.get(each["group"], lead) == character]
 
     def dice_of(self, folded_name: str) -> list[DiceGroup]:
         actor, others = self.actor, self.cast.others

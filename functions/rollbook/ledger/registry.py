@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rollbook.inputs.model import Json
 from rollbook.ledger.citations import use
 from rollbook.ledger.kind import AnyKind, EntryExplanation, one_line
-from rollbook.ledger.kinds import campaign, corrections, keys, rolls, seeds
+from rollbook.ledger.kinds import calls, campaign, characters, corrections, keys, rolls, seeds
 from rollbook.ledger.state import State
 from rollbook.proof.chain import Entry
 from rollbook.rules.request import Citation
@@ -20,6 +20,11 @@ _ALL: list[AnyKind] = [
     corrections.ROLL_VOIDED,
     corrections.ENTRY_UNSEALED,
     seeds.SEED_REVEALED,
+    characters.CHARACTER_SET,
+    characters.SECRET_SHEET_SET,
+    characters.CHARACTER_RETIRED,
+    calls.ROLL_CALLED,
+    calls.CALL_CANCELLED,
 ]
 
 KINDS = {kind.name: kind for kind in _ALL}

@@ -13,12 +13,13 @@ from pydantic import Field
 
 from rollbook.inputs.fields import Flag, Name
 from rollbook.inputs.model import KEYED_BY_CHOICE, Input
-from rollbook.ledger.state import Key, Role, Settings
+from rollbook.ledger.state import Key, PlayersRoll, Role, Settings
 from rollbook.refusals import Invalid, NeedsLaterVersion, pointer_to
 from rollbook.rules.game import AnyGame
 from rollbook.rules.registry import GAMES, game_named
 
 KNOWN_SETTINGS = frozenset(Settings.__annotations__)
+_PLAYERS_ROLL = frozenset(PlayersRoll)
 
 
 class SettingsChange(Input):
@@ -29,6 +30,7 @@ class SettingsChange(Input):
         default_factory=dict, description="By system, then by house rule."
     )
     players_enter_faces: Flag | None = None
+    players_roll: PlayersRoll | None = None
 
 
 def changed(settings: Settings, change: SettingsChange) -> Settings:
@@ -47,15 +49,30 @@ def changed(settings: Settings, change: SettingsChange) -> Settings:
             raise refusal.within(pointer) from None
         house_rules[game.system] |= chosen.model_dump(mode="json", exclude_unset=True)
     enter_faces = change.players_enter_faces
-    return settings | Settings(
+    settings = settings | Settings(
         name=change.name or settings["name"],
         house_rules=house_rules,
         players_enter_faces=settings["players_enter_faces"] if enter_faces is None else enter_faces,
     )
+    if change.players_roll is PlayersRoll.ANYTHING:
+        settings.pop("players_roll", None)  # So that an older version need not know of it.
+    elif change.players_roll:
+        settings["players_roll"] = change.players_roll
+    return settings
+
+
+def players_roll(settings: Settings) -> PlayersRoll:
+    """As plain text, once it has been stored. A later version may have chosen any other."""
+    return settings.get("players_roll", PlayersRoll.ANYTHING)
 
 
 def check_enforceable(settings: Settings, key: Key) -> None:
-    if key.role != Role.GM and (unknown := sorted(settings.keys() - KNOWN_SETTINGS)):
+    if key.role == Role.GM:
+        return
+    unknown = sorted(settings.keys() - KNOWN_SETTINGS)
+    if players_roll(settings) not in _PLAYERS_ROLL:
+        unknown.append(f"players_roll: {players_roll(settings)}")
+    if unknown:
         raise _cannot_enforce(f"the setting {', '.join(unknown)}", "only a gm may write")
 
 

@@ -1,7 +1,7 @@
 """A campaign as of its latest entry."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, NotRequired, Protocol, TypeVar
 
 from typing_extensions import TypedDict
 
@@ -24,10 +24,17 @@ class Role(Choice):
     GM = "gm"
 
 
+class PlayersRoll(Choice):
+    ANYTHING = "anything"
+    OWN_CHARACTERS = "own_characters"
+    WHEN_CALLED = "when_called"
+
+
 class Settings(TypedDict):
     name: str
     house_rules: dict[str, dict[str, str]]
     players_enter_faces: bool
+    players_roll: NotRequired[PlayersRoll]
 
 
 class Commitments(TypedDict):
@@ -117,6 +124,10 @@ class State(ABC):
 
     @abstractmethod
     def put_links(self, seq: int, links: Links) -> None: ...
+
+    def has_entry(self, seq: int) -> bool:
+        """A verifier has the whole log, and so has entries beyond the head."""
+        return 1 <= seq <= self.campaign.head["seq"]
 
     def key(self, key_id: str) -> Key | None:
         return ADMIN if key_id == ADMIN.id else self.get(KEYS, key_id)

@@ -11,6 +11,7 @@ from rollbook.inputs.fields import Choice
 from rollbook.inputs.model import Input, Json
 from rollbook.rules.dice import Tray
 from rollbook.rules.request import Citation, Link, RollRequest
+from rollbook.rules.sheet import Path, Sheet
 
 RequestT = TypeVar("RequestT", bound=RollRequest)
 HouseRulesT = TypeVar("HouseRulesT", bound=Input)
@@ -86,6 +87,8 @@ class Game(ABC, Generic[RequestT, HouseRulesT, ResultT]):
     """The TypedDict that `odds` returns."""
     links: ClassVar[Sequence[Link]] = ()
     """The ways in which its requests cite earlier rolls."""
+    renamed_when_newer: ClassVar[Mapping[str, str]] = {}
+    """Fields of a result that an older verifier would act on, in a roll that it cannot follow."""
 
     @abstractmethod
     def resolve(
@@ -104,9 +107,32 @@ class Game(ABC, Generic[RequestT, HouseRulesT, ResultT]):
     def cast(self, result: ResultT) -> Cast:
         return Cast()
 
+    def characters(self, result: ResultT) -> Cast:
+        """Those of the `cast` who rolled from a sheet, with its id in place of the name."""
+        return Cast()
+
+    def parts(self, result: ResultT) -> list[int]:
+        """The earlier rolls in which any of the `cast` rolled their dice."""
+        return []
+
     def freed_by_voiding(self, result: ResultT) -> list[Citation]:
         """What may be used again once this roll is void, if it or a roll that it cites used it."""
         return []
+
+    def answerable_by(self, result: ResultT) -> str | None:
+        """The id of the one character who may answer this roll, if a sheet says who that is."""
+        return None
+
+    def check_secret_sheet(self, sheet: Sheet) -> None:
+        """Refuse now what would be refused when a player rolls against it, and so measure it."""
+        return
+
+    def set_aside(self, request: Json, path: Path, seq: int) -> tuple[Json, Json] | None:
+        """A request that rolls the side at `path` alone, and one that cites that roll as `seq`.
+
+        `None` if the side cannot be hidden by itself.
+        """
+        return None
 
 
 AnyGame = Game[Any, Any, Any]

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, StrictStr
 from rollbook.inputs.fields import Choice, Name, Whole
 from rollbook.inputs.model import KEYED_BY_CHOICE, Input, Json
 from rollbook.refusals import Conflict
+from rollbook.rules.sheet import Appearance, CharacterId, Path
 
 MAX_TAGS = 10
 MAX_METADATA_BYTES = 2048
@@ -29,6 +30,8 @@ class Link(NamedTuple):
     """How a second use is refused."""
     can_be_freed: bool = False
     """Whether a void can make the entry usable again: see `Game.freed_by_voiding`."""
+    always_shown: bool = False
+    """Whether whoever reads the entry sees the link, even if they may not read its user."""
 
 
 class Citation(NamedTuple):
@@ -81,6 +84,18 @@ class RollRequest(Input):
         """The fields in use that only a `gm` may set."""
         return []
 
+    def appearances(self) -> list[Appearance]:
+        """Where it names a character: first who acts, then who defends, then who helps."""
+        return []
+
+    def off_sheet(self) -> list[str]:
+        """Pointers to what a table that rolls only from sheets does not take from a player."""
+        return []
+
+    def own_pools(self) -> dict[str, Path]:
+        """The groups of dice whose number follows from one side alone, and where that side is."""
+        return {}
+
     def answers(self) -> int | None:
         """The `seq` of the roll that this one answers, and whose visibility it inherits."""
         return next((each.seq for each in self.citations() if each.link == "countered_by"), None)
@@ -90,3 +105,9 @@ class RollRequest(Input):
         if self.visibility is Visibility.PUBLIC and self.answers() is None:
             del stored["visibility"]
         return stored
+
+
+class CharacterRequest(RollRequest):
+    """For a game in which one character rolls."""
+
+    character: CharacterId | None = Field(None, description="The id of the sheet to roll from.")

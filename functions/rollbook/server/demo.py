@@ -1,8 +1,9 @@
-"""A campaign to try things in, and a first roll to paste."""
+"""A campaign to try things in, with a party and a secret dragon, and a first roll to paste."""
 
 import json
 import shlex
 
+from rollbook.ledger.character_requests import NewCharacter
 from rollbook.ledger.kinds.campaign import NewCampaign
 from rollbook.ledger.kinds.keys import NewKey
 from rollbook.ledger.state import Role
@@ -10,6 +11,7 @@ from rollbook.refusals import Conflict, Unauthenticated
 from rollbook.server.data_dir import DataDir, read_secret_file
 from rollbook.service.auth import check_token
 from rollbook.service.campaigns import open_campaign
+from rollbook.service.characters import put_character
 from rollbook.service.context import Context, Service
 from rollbook.service.keys import issue_key
 
@@ -28,6 +30,24 @@ KARLS_ATTACK = {
     "defender": {"name": "Dragon", "trait": "Coordination", "pips": 4, "hit_dice": 8, "armor": 2},
 }
 
+_PARTY = {
+    "Ana": (
+        "Karl",
+        {"Prowess": 3, "Coordination": 2, "Climbing": 2, "hit_dice": 1, "attacking_dice": 3},
+    ),
+    "Ben": (
+        "Bryn",
+        {"Prowess": 2, "Coordination": 3, "Tracking": 4, "hit_dice": 2, "blocking_dice": 2},
+    ),
+    "Cai": ("Frolon", {"Prowess": 3, "Coordination": 3, "Climbing": 4, "hit_dice": 3, "armor": 1}),
+    "Dee": (
+        "Morfydd",
+        {"Prowess": 4, "Coordination": 2, "Lore": 5, "hit_dice": 2, "attacking_dice": 1},
+    ),
+}
+"""By the name of a player's key, her character."""
+_DRAGON = {"Prowess": 5, "Coordination": 4, "hit_dice": 8, "armor": 2}
+
 
 def demo_token(service: Service, data: DataDir) -> str:
     """A live `gm` token for the demo campaign, which is opened if need be."""
@@ -45,7 +65,20 @@ def _new_token(admin: Context) -> str:
         key = open_campaign(admin, NewCampaign(id=CAMPAIGN, name="Demo campaign")).answer["key"]
     except Conflict:
         key = issue_key(admin, NewKey(name="GM", role=Role.GM)).answer
+    else:
+        _seat_the_party(admin)
     return str(key["token"])
+
+
+def _seat_the_party(admin: Context) -> None:
+    def keep(name: str, **sheet: object) -> None:
+        new = NewCharacter.read({"name": name, "defends_with": "Coordination", **sheet})
+        put_character(admin, name.lower(), new)
+
+    for player, (name, values) in _PARTY.items():
+        key = issue_key(admin, NewKey(name=player, role=Role.PLAYER)).answer
+        keep(name, values=values, player=key["id"])
+    keep("Dragon", values=_DRAGON, secret=True)
 
 
 def first_roll(url: str, token: str) -> str:

@@ -1,6 +1,6 @@
 """The one way into a campaign's log: read, check, sign, and commit if nothing has moved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from rollbook.inputs.model import Json
@@ -39,10 +39,15 @@ class Appended(NamedTuple):
     def entry(self) -> EntryView:
         return self.entries()["items"][0]
 
+    def last_entry(self) -> EntryView:
+        return show(self.state, self.key, self.records[-1:])[0]
+
 
 class Answered(NamedTuple, Generic[T]):
     answer: T
     replayed: bool
+    created: bool = True
+    """False if the answer is something that was there before, and may have been changed."""
 
 
 def append(
@@ -51,12 +56,15 @@ def append(
     request: object,
     write: Callable[[Writer], None],
     answer: Callable[[Appended], T],
+    *,
+    reads: Sequence[Address] = (),
 ) -> Answered[T]:
     """Commit the entries that `write` adds, exactly once however often it has to be tried.
 
     `kind` is that of the first. With `request` it tells a retry from a key used for something else.
+    `reads` are fetched with the head, to save `write` a round trip.
     """
-    appending = _Append(context, kind, digest([kind.name, request]), write)
+    appending = _Append(context, kind, digest([kind.name, request]), write, reads)
 
     def attempt() -> Answered[T]:
         done = appending.attempt()
@@ -70,12 +78,18 @@ def append(
 
 class _Append:
     def __init__(
-        self, context: Context, kind: AnyKind, fingerprint: str, write: Callable[[Writer], None]
+        self,
+        context: Context,
+        kind: AnyKind,
+        fingerprint: str,
+        write: Callable[[Writer], None],
+        reads: Sequence[Address],
     ) -> None:
         self._context = context
         self._kind = kind
         self._fingerprint = fingerprint
         self._write = write
+        self._reads = reads
         # Both are fixed before the first attempt. So a lost race draws the same dice again, and a
         # commit that got no answer is recognised as this request's own.
         self._id = context.service.random_bytes(16).hex()
@@ -98,7 +112,7 @@ class _Append:
 
     def _append_once(self, credentials: Credentials) -> Appended:
         address = layout.request(self._context.campaign, credentials.key_id, self._nonce)
-        state = load_state(self._context, credentials, address)
+        state = load_state(self._context, credentials, address, *self._reads)
         if earlier := state.transaction.read(address):
             return self._answer_again(credentials, state, earlier)
         check_deadline()  # Signing may take a round trip of its own, for the master secret.

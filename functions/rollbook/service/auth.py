@@ -66,9 +66,9 @@ def authenticate(context: Context, credentials: Credentials, state: StoredState)
     return Caller(key)
 
 
-def load_as_caller(context: Context) -> tuple[StoredState, Caller]:
+def load_as_caller(context: Context, *also: Address) -> tuple[StoredState, Caller]:
     """How every read begins."""
-    state, caller = _identify(context)
+    state, caller = _identify(context, *also)
     context.allowed.check(caller.key)
     return state, caller
 
@@ -91,9 +91,9 @@ def check_token(context: Context) -> None:
     with_retries(context, lambda: check(context))
 
 
-def _identify(context: Context) -> tuple[StoredState, Caller]:
+def _identify(context: Context, *also: Address) -> tuple[StoredState, Caller]:
     credentials = credentials_of(context)
-    state = load_state(context, credentials)
+    state = load_state(context, credentials, *also)
     return state, authenticate(context, credentials, state)
 
 

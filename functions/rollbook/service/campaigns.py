@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from rollbook.ledger.kinds.campaign import CAMPAIGN_OPENED, SETTINGS_CHANGED, NewCampaign
 from rollbook.ledger.kinds.keys import NewKey
-from rollbook.ledger.settings import SettingsChange, changed
+from rollbook.ledger.settings import SettingsChange, changed, players_roll
 from rollbook.ledger.state import Campaign, Commitments, Key, Role, Settings
 from rollbook.proof.chain import Head
 from rollbook.service import layout
@@ -95,6 +95,7 @@ def _summary(campaign: Campaign) -> CampaignSummary:
     return {
         "id": campaign.id,
         **_settings(campaign),
+        "players_roll": players_roll(campaign.settings),
         "opened_at": campaign.opened_at,
         "head": campaign.head,
         "commitments": campaign.commitments,

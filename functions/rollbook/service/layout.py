@@ -1,12 +1,12 @@
 """Where each document lives. A campaign is one partition, whose sort keys are:
 
-    head                          its state, and the recipes of its seeds
+    head                          its state, the recipes of its seeds, and `indexed_from`
     <collection>#<id>             an item of one of the ledger's collections, under its name
     key#<id>                      such an item, and beside it the token's hash and recent rolls
     entry#<seq>                   an entry, never rewritten
     entry#<seq>#links             the later entries that point at it
     request#<author>#<digest>     what a nonce was used for, and the entries that it made
-    index#<index>#<seq>           a pointer to rolls, for searches by actor
+    index#<index>#<seq>           a pointer to rolls, for searches by actor or by character
 
 This is a stored format: later versions must go on reading it.
 """
@@ -51,6 +51,10 @@ def links(campaign: str, seq: int) -> Address:
     return Address(partition(campaign), f"entry#{seq:012}#links")
 
 
+def record(campaign: str, seq: int) -> tuple[Address, Address]:
+    return entry(campaign, seq), links(campaign, seq)
+
+
 def request(campaign: str, author: str, nonce: Nonce) -> Address:
     used = sha256_hex(f"{nonce.by}:{nonce.value}".encode())
     return Address(partition(campaign), f"request#{author}#{used}")
@@ -60,8 +64,20 @@ def pointer(campaign: str, index: str, seq: int) -> Address:
     return Address(partition(campaign), f"index#{index}#{seq:012}")
 
 
-def actor_index(folded_name: str, *, sealed: bool) -> str:
-    return f"{'sealed' if sealed else 'open'}#{sha256_hex(folded_name.encode())[:32]}"
+def actor_term(folded_name: str) -> str:
+    return sha256_hex(folded_name.encode())[:32]
+
+
+def character_term(character_id: str) -> str:
+    return f"character:{character_id}"
+
+
+CROWDED = "crowded"
+"""The term for rolls that have more terms than their commit has room for."""
+
+
+def term_index(term: str, *, sealed: bool) -> str:
+    return f"{'sealed' if sealed else 'open'}#{term}"
 
 
 def own_index(key_id: str) -> str:

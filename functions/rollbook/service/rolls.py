@@ -1,18 +1,19 @@
 """Rolling, alone or in a batch, and asking for the odds first."""
 
+from functools import partial
 from typing import Annotated, Any, cast
 
 from pydantic import Field
 
 from rollbook.inputs.model import MAX_MISTAKES, Input
-from rollbook.ledger.access import may_read
 from rollbook.ledger.citations import read_cited
+from rollbook.ledger.filling import filled
 from rollbook.ledger.kinds.rolls import ROLL, as_cited
-from rollbook.ledger.registry import understands
+from rollbook.ledger.plan import Planned, can_see_all_of, plan
 from rollbook.ledger.settings import house_rules_for
-from rollbook.ledger.state import Key, SeedName
+from rollbook.ledger.state import SeedName
 from rollbook.proof.stream import DiceStream
-from rollbook.refusals import Invalid, Mistake, NeedsLaterVersion, pointer_to
+from rollbook.refusals import Forbidden, Invalid, Mistake, pointer_to
 from rollbook.rules.chance import Odds
 from rollbook.rules.dice import Draw
 from rollbook.rules.registry import GAMES, read_roll_request
@@ -21,11 +22,14 @@ from rollbook.service.append import Answered, Appended, append
 from rollbook.service.auth import load_as_caller
 from rollbook.service.context import Context
 from rollbook.service.index import MAX_APPEND
+from rollbook.service.loading import characters_in, load_for
 from rollbook.service.rate_limit import count_rolls
 from rollbook.service.retry import with_retries
-from rollbook.service.state import StoredState
 from rollbook.service.view import Entries, EntryView
 from rollbook.service.writer import Writer
+
+MAX_BATCH_CHARACTERS = 10
+"""Each is one more item in a commit that its entries and pointers have nearly filled."""
 
 
 class Batch(Input):
@@ -41,6 +45,9 @@ class Batch(Input):
                 mistakes += refusal.within(pointer_to("rolls", position)).mistakes
         if mistakes:
             raise Invalid(*mistakes[:MAX_MISTAKES])
+        if (count := len(characters_in(requests))) > MAX_BATCH_CHARACTERS:
+            detail = f"names {count} characters; the limit for a batch is {MAX_BATCH_CHARACTERS}"
+            raise Invalid.at("/rolls", detail)
         return requests
 
 
@@ -56,17 +63,19 @@ def _read_batched(document: object) -> RollRequest:
 def roll(context: Context, request: RollRequest) -> Answered[EntryView]:
     def write(writer: Writer) -> None:
         count_rolls(writer, 1)
-        _add_roll(writer, request, position=0)
+        load_for(writer.state, writer.caller.key, [request])
+        add_rolls(writer, plan_for(writer, request))
 
-    return append(context, ROLL, request.normalised(), write, Appended.entry)
+    return append(context, ROLL, request.normalised(), write, Appended.last_entry)
 
 
 def roll_batch(context: Context, requests: list[RollRequest]) -> Answered[Entries]:
     def write(writer: Writer) -> None:
         count_rolls(writer, len(requests))
+        load_for(writer.state, writer.caller.key, requests)
         for position, request in enumerate(requests):
             try:
-                _add_roll(writer, request, position)
+                add_rolls(writer, _alone(plan_for(writer, request)), position)
             except Invalid as refusal:
                 raise refusal.within(pointer_to("rolls", position)) from None
 
@@ -74,32 +83,37 @@ def roll_batch(context: Context, requests: list[RollRequest]) -> Answered[Entrie
     return append(context, ROLL, batch, write, Appended.entries)
 
 
+def _alone(rolls: list[Planned]) -> list[Planned]:
+    for pointer in rolls[-1].origin.get("secret_sides", ()):
+        raise Invalid.at(f"{pointer}/character", "a batch has no secret side; send this roll alone")
+    return rolls
+
+
 def odds(context: Context, request: RollRequest) -> Odds:
     def attempt() -> Odds:
         state, caller = load_as_caller(context)
         game = GAMES[request.system]
-        _load_cited(state, caller.key, request)
+        load_for(state, caller.key, [request])
         cited = as_cited(read_cited(state, caller.key, request.citations()))
-        chances = game.odds(request, house_rules_for(state.campaign.settings, game), cited)
+        if not can_see_all_of(state, caller.key, request):
+            raise Forbidden("Only a gm or an auditor may ask for odds that rest on a secret sheet.")
+        house_rules = house_rules_for(state.campaign.settings, game)
+        chances = game.odds(filled(state, request), house_rules, cited)
         return cast("Odds", {"system": game.system, **chances})
 
     return with_retries(context, attempt)
 
 
-def _add_roll(writer: Writer, request: RollRequest, position: int) -> None:
+def plan_for(writer: Writer, request: RollRequest, call: int | None = None) -> list[Planned]:
+    state, key, game = writer.state, writer.caller.key, GAMES[request.system]
+    return plan(state, key, game, request, first_seq=state.campaign.head["seq"] + 1, call=call)
+
+
+def add_rolls(writer: Writer, rolls: list[Planned], first_position: int = 0) -> None:
     state, key, nonce = writer.state, writer.caller.key, writer.nonce
 
-    def draw_under(seed: SeedName) -> Draw:
+    def draw(position: int, seed: SeedName) -> Draw:
         return DiceStream(writer.seed(seed), state.id, key.id, nonce, position).draw
 
-    _load_cited(state, key, request)
-    writer.add(ROLL.draft(state, key, GAMES[request.system], request, nonce, position, draw_under))
-
-
-def _load_cited(state: StoredState, key: Key, request: RollRequest) -> None:
-    """In one round trip. The ledger refuses those that are missing, or sealed from `key`."""
-    seqs = [each.seq for each in request.citations() if each.seq <= state.campaign.head["seq"]]
-    for record in state.records(seqs):
-        if may_read(key, record) and not understands(record.entry["kind"], record.body):
-            seq = record.entry["seq"]
-            raise NeedsLaterVersion(f"Only a later version of Rollbook can cite entry {seq}.")
+    for position, planned in enumerate(rolls, first_position):
+        writer.add(ROLL.draft(state, key, planned, nonce, position, partial(draw, position)))

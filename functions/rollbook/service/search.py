@@ -14,6 +14,7 @@ from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.ledger.recorded import RecordedRoll
 from rollbook.ledger.state import Key, Record
 from rollbook.rules.registry import VERSIONS
+from rollbook.rules.sheet import CharacterId
 from rollbook.service import index
 from rollbook.service.auth import load_as_caller
 from rollbook.service.context import Context
@@ -52,7 +53,11 @@ OUTCOMES = {outcome.value for game in VERSIONS.values() for outcome in game.outc
 class Scope(Input):
     """Whose rolls, and when."""
 
-    actor: Name | None = Field(None, description="The actor or the defender, in any letter case.")
+    actor: Name | None = Field(
+        None, description="The actor, the defender or a helper, in any letter case."
+    )
+    character: CharacterId | None = Field(None, description="The id of a sheet that took part.")
+    tag: Name | None = Field(None, description="In any letter case.")
     author: Name | None = Field(None, description="The id of the key that rolled.")
     since: Moment | None = Field(None, description="Inclusive. RFC 3339, or a date in UTC.")
     until: Moment | None = Field(None, description="Exclusive. RFC 3339, or a date in UTC.")
@@ -67,26 +72,28 @@ class Scope(Input):
         return may_read(key, record) and self._matches_body(RecordedRoll.of(record))
 
     def _looks_at_body(self) -> bool:
-        return bool(self.actor)
+        return bool(self.actor or self.character or self.tag)
 
     def _matches_body(self, roll: RecordedRoll) -> bool:
-        return not self.actor or fold(self.actor) in roll.found_under()
+        return (
+            (not self.actor or fold(self.actor) in roll.found_under())
+            and (not self.character or self.character in roll.characters())
+            and (not self.tag or fold(self.tag) in map(fold, roll.body["request"].get("tags", [])))
+        )
 
 
 class RollQuery(Scope, Paging):
     system: Annotated[Name, _one_of(SYSTEMS)] | None = None
     outcome: Annotated[Name, _one_of(OUTCOMES)] | None = None
-    tag: Name | None = Field(None, description="In any letter case.")
     order: Order = Order.DESC
 
     def _looks_at_body(self) -> bool:
-        return bool(self.actor or self.system or self.outcome or self.tag)
+        return bool(self.system or self.outcome) or super()._looks_at_body()
 
     def _matches_body(self, roll: RecordedRoll) -> bool:
         return (
             self.system in (None, roll.system)
             and self.outcome in (None, roll.outcome)
-            and (not self.tag or fold(self.tag) in map(fold, roll.body["request"].get("tags", [])))
             and super()._matches_body(roll)
         )
 
@@ -109,8 +116,11 @@ class Search:
         self._span = _span(state, scope, order, start)
         self.exhausted = not self._span
         self.last_examined = 0
-        if scope.actor:
-            seqs = index.candidates(state, key, fold(scope.actor), self._span, at_once)
+        if scope.character:
+            seqs = index.by_character(state, key, scope.character, self._span, at_once)
+            self._candidates = fetch(state, seqs, at_once)
+        elif scope.actor:
+            seqs = index.by_name(state, key, fold(scope.actor), self._span, at_once)
             self._candidates = fetch(state, seqs, at_once)
         else:
             self._candidates = walk(state, self._span, at_once + 1)

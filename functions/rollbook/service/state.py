@@ -8,7 +8,7 @@ from rollbook.ledger.state import Campaign, Collection, ItemT, Links, Record, St
 from rollbook.proof.chain import Entry
 from rollbook.service import layout
 from rollbook.service.transaction import Transaction
-from rollbook.store.base import Store, Unavailable
+from rollbook.store.base import Address, Store, Unavailable
 
 
 class TornRead(Unavailable):
@@ -21,6 +21,7 @@ class StoredState(State):
     def __init__(self, store: Store, campaign_id: str) -> None:
         self.id = campaign_id
         self.transaction = Transaction(store)
+        self._appended: dict[int, Record] = {}
 
     @property
     def campaign(self) -> Campaign:
@@ -40,7 +41,13 @@ class StoredState(State):
         address = layout.item(self.id, collection, item.id)
         self.transaction.update(address, **{collection.name: item._asdict()})
 
+    def put_entry(self, entry: Entry) -> None:
+        self.transaction.write(layout.entry(self.id, entry["seq"]), dict(entry))
+        self._appended[entry["seq"]] = Record(entry, {})
+
     def record(self, seq: int) -> Record:
+        if seq in self._appended:  # The store cannot have links to it yet, so it is not asked.
+            return self._appended[seq]
         self.load_records([seq])
         entry = self.transaction.read(layout.entry(self.id, seq))
         if entry is None:
@@ -50,15 +57,24 @@ class StoredState(State):
 
     def put_links(self, seq: int, links: Links) -> None:
         self.transaction.write(layout.links(self.id, seq), links)
+        if seq in self._appended:
+            self._appended[seq] = self._appended[seq]._replace(links=links)
 
-    def load_records(self, seqs: list[int]) -> None:
+    def load_records(self, seqs: list[int], *also: Address) -> None:
+        stored = (seq for seq in seqs if seq not in self._appended)
         self.transaction.load(
-            *(address(self.id, seq) for seq in seqs for address in (layout.entry, layout.links))
+            *(each for seq in stored for each in layout.record(self.id, seq)), *also
         )
 
     def records(self, seqs: list[int]) -> list[Record]:
         self.load_records(seqs)
         return [self.record(seq) for seq in seqs]
+
+    def peek(self, seqs: list[int]) -> dict[int, Record]:
+        """Those that are not at hand are read, and not kept."""
+        held = [seq for seq in seqs if self.transaction.holds(layout.entry(self.id, seq))]
+        records = self.records(held) + self.uncached().records(sorted({*seqs} - {*held}))
+        return {record.entry["seq"]: record for record in records}
 
     def uncached(self) -> "StoredState":
         """For reading many entries, which this one would otherwise keep in memory."""

@@ -38,7 +38,6 @@ class Stats(Figures):
 
 def stats(context: Context, query: StatsQuery) -> Stats:
     start = read_seq_cursor(query.cursor, "stats") if query.cursor else None
-    actor = fold(query.actor) if query.actor else None
 
     def attempt() -> Stats:
         state, _ = load_as_caller(context)
@@ -54,7 +53,7 @@ def stats(context: Context, query: StatsQuery) -> Stats:
         tally, counted = Tally(), []
         # Unsealed rolls stay out too: a GM chooses which to show, and that would bias the count.
         for record in (each for each in search if not each.entry["sealed"]):
-            _count(tally, RecordedRoll.of(record), actor)
+            _count(tally, RecordedRoll.of(record), query)
             counted.append(record.entry["seq"])
             if tally.dice >= MAX_DICE or tally.sizes >= MAX_SIZES:
                 break
@@ -64,8 +63,14 @@ def stats(context: Context, query: StatsQuery) -> Stats:
     return with_retries(context, attempt)
 
 
-def _count(tally: Tally, roll: RecordedRoll, actor: str | None) -> None:
-    # A defender answers for their own dice, but the outcome is the attacker's.
-    tally.add_dice(roll.dice_of(actor) if actor else roll.body["dice"])
-    if actor is None or fold(roll.actor) == actor:
+def _count(tally: Tally, roll: RecordedRoll, scope: Scope) -> None:
+    # A defender or a helper answers for their own dice, but the outcome is the attacker's.
+    if scope.character:
+        dice, leads = roll.dice_of_character(scope.character), roll.character == scope.character
+    elif scope.actor:
+        dice, leads = roll.dice_of(fold(scope.actor)), fold(roll.actor) == fold(scope.actor)
+    else:
+        dice, leads = roll.body["dice"], True
+    tally.add_dice(dice)
+    if leads:
         tally.add_outcome(roll.system, roll.outcome, roll.body["dice"])

@@ -17,9 +17,12 @@ class Transaction:
 
     def load(self, *addresses: Address) -> None:
         """Read in one round trip what `read` would take one each for."""
-        if wanted := [address for address in addresses if address not in self._read]:
+        if wanted := [address for address in dict.fromkeys(addresses) if not self.holds(address)]:
             found = self.store.get(wanted)
             self._read |= {address: found.get(address) for address in wanted}
+
+    def holds(self, address: Address) -> bool:
+        return address in self._read or address in self._written
 
     def read(self, address: Address) -> Json | None:
         if address in self._written:

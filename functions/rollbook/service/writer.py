@@ -39,7 +39,7 @@ class Writer:
             sealed=draft.sealed,
             body={"salt": salt, "by": self.caller.as_author(), **draft.body},
         )
-        self.state.transaction.write(layout.entry(campaign.id, entry["seq"]), dict(entry))
+        self.state.put_entry(entry)
         apply(self.state, entry, draft.citations)
         self.appended.append(Record(entry, {}))
 

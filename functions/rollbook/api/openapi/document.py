@@ -123,6 +123,8 @@ def _successes(route: Route) -> Json:
     location = ["Location"] if "location" in route.declared else []
     if not route.creates:
         return {"200": _response("The answer.", content, location)}
+    if successes := route.declared.get("successes"):
+        return {str(status): _response(it, content, location) for status, it in successes.items()}
     responses = {"201": _response("Recorded.", content, location)}
     if route.takes_idempotency_key:
         content = {"application/json": {"schema": media["schema"]}}

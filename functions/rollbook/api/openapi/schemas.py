@@ -56,6 +56,7 @@ def _request_schemas(of_routes: list[type[Input]]) -> Json:
         **discriminator("system", {game.system: name_of(game.request_model) for game in games}),
     }
     schemas["Batch"]["properties"]["rolls"]["items"] = ref(RollRequest)
+    schemas["NewCall"]["properties"]["request"] = ref(RollRequest)
     for name in ("NewCampaign", "SettingsChange"):
         schemas[name]["properties"]["house_rules"] |= {
             "properties": {game.system: ref(game.house_rules_model) for game in games},

@@ -9,16 +9,21 @@ from rollbook.api.router import Router
 from rollbook.inputs.document import MAX_BODY_BYTES, MAX_DEPTH
 from rollbook.inputs.fields import MAX_NAME, MAX_SENTENCE, Choice
 from rollbook.inputs.model import Json
+from rollbook.ledger.character_requests import MAX_VALUE_NAME
+from rollbook.ledger.kinds.characters import MAX_OWN_CHARACTERS
 from rollbook.proof.signing import Jwks
 from rollbook.refusals import Busy
 from rollbook.rules.game import AnyGame
 from rollbook.rules.registry import GAMES
 from rollbook.rules.request import MAX_METADATA_BYTES, MAX_TAGS
+from rollbook.rules.sheet import MAX_VALUES
+from rollbook.service.calls import MAX_NAMED, MAX_OPEN_CALLS
 from rollbook.service.context import Context
 from rollbook.service.index import MAX_APPEND
 from rollbook.service.paging import MAX_LIMIT
 from rollbook.service.rate_limit import ROLLS_A_MINUTE
 from rollbook.service.retry import with_retries
+from rollbook.service.rolls import MAX_BATCH_CHARACTERS
 
 router = Router("Service", "These need no token.")
 
@@ -96,6 +101,13 @@ def list_systems() -> Systems:
         "tags": MAX_TAGS,
         "metadata_bytes": MAX_METADATA_BYTES,
         "batch": MAX_APPEND,
+        "batch_characters": MAX_BATCH_CHARACTERS,
+        "sheet_values": MAX_VALUES,
+        "value_name_characters": MAX_VALUE_NAME,
+        "characters_of_a_player": MAX_OWN_CHARACTERS,
+        "calls": MAX_APPEND,
+        "keys_and_characters": MAX_NAMED,
+        "open_calls": MAX_OPEN_CALLS,
         "page": MAX_LIMIT,
         "player_rolls_a_minute": ROLLS_A_MINUTE,
     }

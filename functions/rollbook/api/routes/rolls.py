@@ -10,7 +10,7 @@ from rollbook.inputs.model import Json
 from rollbook.ledger.access import ANY_KEY
 from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.rules.chance import Odds
-from rollbook.rules.registry import read_roll_request
+from rollbook.rules.registry import LINKS, read_roll_request
 from rollbook.rules.request import RollRequest
 from rollbook.service import rolls
 from rollbook.service.append import Answered
@@ -21,8 +21,15 @@ router = Router("Rolls", "Rolling, and asking for the odds first.")
 
 AnyRollRequest = Annotated[RollRequest, read_roll_request]
 
-_CITING = (refusals.Sealed, refusals.NoSuchEntry, refusals.NotARoll, refusals.NoCounterDue)
-_ROLLING = (refusals.NeedsLaterVersion, refusals.RateLimited, refusals.SecretMissing)
+RESTING_ON_OTHERS = (
+    refusals.NoSuchCharacter,
+    refusals.Sealed,
+    refusals.NoSuchEntry,
+    refusals.NotARoll,
+    refusals.NoCounterDue,
+)
+USING_UP: list[type[refusals.Refusal]] = [refusals.Voided, *(it.already for it in LINKS.values())]
+ROLLING = (refusals.NeedsLaterVersion, refusals.RateLimited, refusals.SecretMissing)
 
 _KARL = {"name": "Karl", "trait": "Prowess", "pips": 3, "hit_dice": 1, "combat_dice": 3}
 _BRYN = {"name": "Bryn", "pips": 2, "hit_dice": 2}
@@ -58,6 +65,17 @@ _MORE_EXAMPLES: Json = {
     "counterattack": {**_FIGHT, "counter_to": 4, "attacker": _DRAGON, "defender": _KARL},
     "blind_part": {**_FIGHT, "part": "defender", "defender": _DRAGON, "visibility": "blind"},
     "exchange_of_parts": {**_FIGHT, "attacker": {"rolled": 5}, "defender": {"rolled": 6}},
+    "from_a_sheet": {"system": "three-rule", "character": "karl", "trait": "Prowess"},
+    "notation_from_a_sheet": {
+        "system": "notation",
+        "character": "karl",
+        "expression": "1d20 + @Prowess",
+    },
+    "against_a_secret_sheet": {
+        **_FIGHT,
+        "attacker": {"character": "karl", "trait": "Prowess"},
+        "defender": {"character": "dragon"},
+    },
 }
 
 
@@ -67,12 +85,12 @@ _MORE_EXAMPLES: Json = {
     function="write",
     who=ROLL.writers,
     summary="Roll",
-    errors=[*_CITING, refusals.Voided, *(link.already for link in ROLL.links), *_ROLLING],
+    errors=[*RESTING_ON_OTHERS, *USING_UP, *ROLLING],
     examples=_ONE_OF_EACH | _MORE_EXAMPLES,
     location=path_of_entry,
 )
 def roll(context: Context, body: AnyRollRequest) -> Answered[EntryView]:
-    """The entry is stored before it is answered."""
+    """The entry is stored before it is answered. A secret side's blind part goes just before it."""
     return rolls.roll(context, body)
 
 
@@ -82,7 +100,7 @@ def roll(context: Context, body: AnyRollRequest) -> Answered[EntryView]:
     function="write",
     who=ROLL.writers,
     summary="Roll several at once",
-    errors=_ROLLING,
+    errors=[refusals.NoSuchCharacter, *ROLLING],
     examples={
         "initiative": {
             "rolls": [
@@ -93,7 +111,7 @@ def roll(context: Context, body: AnyRollRequest) -> Answered[EntryView]:
     },
 )
 def roll_batch(context: Context, body: rolls.Batch) -> Answered[Entries]:
-    """All are recorded or none is. None may cite an entry."""
+    """All are recorded or none is. None may cite an entry or have a secret side."""
     return rolls.roll_batch(context, body.requests())
 
 
@@ -103,7 +121,7 @@ def roll_batch(context: Context, body: rolls.Batch) -> Answered[Entries]:
     function="odds",
     who=ANY_KEY,
     summary="Ask for the odds",
-    errors=[*_CITING, refusals.NeedsLaterVersion, refusals.OddsTooLarge],
+    errors=[*RESTING_ON_OTHERS, refusals.NeedsLaterVersion, refusals.OddsTooLarge],
     examples=_ONE_OF_EACH,
 )
 def odds(context: Context, body: AnyRollRequest) -> Odds:

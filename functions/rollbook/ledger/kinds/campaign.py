@@ -1,31 +1,20 @@
 """Opening a campaign, and changing its settings."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, cast
+from typing import Any, cast
 
-from pydantic import AfterValidator, WithJsonSchema
-
-from rollbook.inputs.fields import ID_SCHEMA, Name, is_id
+from rollbook.inputs.fields import Id, Name
 from rollbook.ledger.access import ADMIN_ONLY, GM
 from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, EveryBody, one_line
-from rollbook.ledger.settings import KNOWN_SETTINGS, SettingsChange, changed
-from rollbook.ledger.state import Commitments, Key, Settings, State
+from rollbook.ledger.settings import KNOWN_SETTINGS, SettingsChange, changed, players_roll
+from rollbook.ledger.state import Commitments, Key, PlayersRoll, Settings, State
 from rollbook.proof.chain import Header
 from rollbook.refusals import CampaignExists
 
 
-def _check_id(campaign_id: str) -> str:
-    if not is_id(campaign_id):
-        raise ValueError("must be an ASCII letter or digit, then up to 63 more of those, - or _")
-    return campaign_id
-
-
-CampaignId = Annotated[Name, AfterValidator(_check_id), WithJsonSchema(ID_SCHEMA)]
-
-
 class NewCampaign(SettingsChange):
     name: Name
-    id: CampaignId | None = None
+    id: Id | None = None
 
 
 class CampaignOpenedBody(Settings):
@@ -57,7 +46,7 @@ class CampaignOpened(EntryKind[CampaignOpenedBody]):
         return Draft(self, {**_respelt(state, body), "commitments": commitments})
 
     def explain(self, author: str, body: CampaignOpenedBody) -> EntryExplanation:
-        return one_line(f"{author} opens the campaign {body['name']}")
+        return _with_settings(f"{author} opens the campaign {body['name']}", body)
 
 
 class SettingsChangedBody(Settings):
@@ -81,11 +70,25 @@ class SettingsChanged(EntryKind[SettingsChangedBody]):
         return Draft(self, _respelt(state, body))
 
     def explain(self, author: str, body: SettingsChangedBody) -> EntryExplanation:
-        return one_line(f"{author} changes the campaign's settings")
+        return _with_settings(f"{author} changes the campaign's settings", body)
 
 
 CAMPAIGN_OPENED = CampaignOpened()
 SETTINGS_CHANGED = SettingsChanged()
+
+
+def _with_settings(summary: str, settings: Settings) -> EntryExplanation:
+    steps = [
+        f"The campaign is called {settings['name']}.",
+        f"Players roll: {players_roll(settings)}.",
+        f"Players {'may' if settings['players_enter_faces'] else 'may not'} enter faces.",
+        *(
+            f"In {system}, the house rule {rule} is {ruling}."
+            for system, rules in settings["house_rules"].items()
+            for rule, ruling in rules.items()
+        ),
+    ]
+    return {**one_line(summary), "steps": steps}
 
 
 def _settings_in(body: Mapping[str, Any]) -> Settings:
@@ -96,7 +99,8 @@ def _settings_in(body: Mapping[str, Any]) -> Settings:
 
 def _respelt(state: State, body: Mapping[str, Any]) -> Settings:
     """The known settings in their usual spelling, without the defaults of games that came later."""
-    change = SettingsChange.read({name: body[name] for name in Settings.__annotations__})
+    given = {"players_roll": PlayersRoll.ANYTHING, **body}
+    change = SettingsChange.read({name: given[name] for name in KNOWN_SETTINGS})
     settings = changed(state.campaign.settings, change)
     house_rules = {
         system: {rule: settings["house_rules"][system][rule] for rule in rules}

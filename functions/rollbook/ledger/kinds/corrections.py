@@ -11,7 +11,7 @@ from rollbook.ledger.citations import VOIDED_BY, already_used, free
 from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, FalseEntry, one_line
 from rollbook.ledger.kinds.rolls import check_is_roll
 from rollbook.ledger.kinds.seeds import SEED_REVEALED
-from rollbook.ledger.recorded import RollBody, citations_of, game_of
+from rollbook.ledger.recorded import RollBody, citations_of, game_of, is_newer, result_of
 from rollbook.ledger.state import Key, State
 from rollbook.proof.canonical import digest
 from rollbook.proof.chain import Header
@@ -41,7 +41,8 @@ class RollVoided(EntryKind[RollVoidedBody]):
         check_is_roll(roll)
         if VOIDED_BY.name in roll.links:
             raise already_used(seq, VOIDED_BY)
-        hidden = secrecy(visibility_of(roll), reader=roll.entry["author"])
+        shared_with = None if is_open(roll) else roll.body.get("shared_with")
+        hidden = secrecy(visibility_of(roll), roll.entry["author"], shared_with)
         return Draft(self, {**hidden, "seq": seq, "reason": voiding.reason})
 
     def citations(self, body: RollVoidedBody) -> list[Citation]:
@@ -51,10 +52,11 @@ class RollVoided(EntryKind[RollVoidedBody]):
         roll = cast("RollBody | None", state.record(body["seq"]).entry["body"])
         if not roll or not (game := game_of(roll)):
             return
-        for citation in game.freed_by_voiding(roll["result"]):
+        for citation in game.freed_by_voiding(result_of(roll)):
             # A sealed void frees nothing on behalf of the rolls that its roll cites: those who see
-            # only them could not tell why it was free again.
-            cited = [] if header["sealed"] else [each.seq for each in citations_of(roll)]
+            # only them could not tell why it was free again. Nor could an older verifier.
+            opaque = header["sealed"] or is_newer(roll)
+            cited = [] if opaque else [each.seq for each in citations_of(roll)]
             free(state, citation, if_used_by=[body["seq"], *cited])
 
     def redraft(

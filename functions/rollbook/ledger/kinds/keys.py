@@ -4,11 +4,11 @@ from typing_extensions import TypedDict
 
 from rollbook.inputs.fields import Name
 from rollbook.inputs.model import Input
-from rollbook.ledger.access import GM
+from rollbook.ledger.access import GM, PLAYER_OR_GM
 from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, one_line
 from rollbook.ledger.state import KEYS, Key, Role, State
 from rollbook.proof.chain import Header
-from rollbook.refusals import AlreadyRevoked, KeyExists, NoSuchKey
+from rollbook.refusals import AlreadyRevoked, Invalid, KeyExists, NoSuchKey
 
 
 class NewKey(Input):
@@ -88,3 +88,14 @@ def find_key(state: State, key_id: str) -> Key:
     if key := state.get(KEYS, key_id):
         return key
     raise NoSuchKey("This campaign has issued no key with that id.")
+
+
+def find_roller(state: State, key_id: str, pointer: str) -> Key:
+    """The key that a request names to play a character, or to answer a call."""
+    key = state.get(KEYS, key_id)
+    if key is None:
+        raise Invalid.at(pointer, "is not the id of one of this campaign's keys")
+    if key.revoked_at or not PLAYER_OR_GM.includes(key):
+        why = "it has been revoked" if key.revoked_at else f"its role is {key.role}"
+        raise Invalid.at(pointer, f"names {key.name}'s key, which cannot roll: {why}")
+    return key

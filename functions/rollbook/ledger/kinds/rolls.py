@@ -5,27 +5,33 @@ from contextlib import suppress
 from itertools import chain
 from typing import NoReturn, cast
 
-from rollbook.ledger.access import PLAYER_OR_GM, secrecy, visibility_of
-from rollbook.ledger.citations import check_usable, read_cited
+from rollbook.ledger.access import PLAYER_OR_GM, Secrecy, secrecy, visibility_of
+from rollbook.ledger.calls import ANSWERED_BY, OPEN_CALLS, answering, mark_closed
+from rollbook.ledger.filling import filled
 from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, FalseEntry
+from rollbook.ledger.plan import Planned, visibility_for
 from rollbook.ledger.recorded import (
+    ORIGIN_FIELDS,
+    Origin,
     RecordedRequest,
     RecordedRoll,
     RollBody,
     as_drawn,
-    citations_of,
     drawn_groups,
     game_of,
+    is_newer,
     nonce_of,
+    renamed,
     request_of,
+    result_of,
 )
 from rollbook.ledger.settings import house_rules_for
-from rollbook.ledger.state import Key, Record, Role, SeedName, State
+from rollbook.ledger.state import Key, Record, SeedName, State
 from rollbook.proof.chain import Header
 from rollbook.proof.stream import Nonce
-from rollbook.refusals import Forbidden, Invalid, NeedsLaterVersion, NotARoll
+from rollbook.refusals import Invalid, NeedsLaterVersion, NotARoll
 from rollbook.rules.dice import Draw, Tray
-from rollbook.rules.game import AnyGame, Cited, CitedRoll, Explanation, Rolled
+from rollbook.rules.game import Cited, CitedRoll, Explanation, Rolled
 from rollbook.rules.registry import LINKS
 from rollbook.rules.request import Citation, RollRequest, Visibility
 
@@ -35,25 +41,26 @@ class Roll(EntryKind[RollBody]):
     body_type = RollBody
     writers = PLAYER_OR_GM
     may_be_sealed = True
-    links = tuple(LINKS.values())
+    links = (*LINKS.values(), ANSWERED_BY)
+    collections = (OPEN_CALLS,)
 
     def draft(
         self,
         state: State,
         key: Key,
-        game: AnyGame,
-        request: RollRequest,
+        planned: Planned,
         nonce: Nonce,
         position: int,
         draw_under: Callable[[SeedName], Draw],
     ) -> Draft[RollBody]:
-        _check_privileges(state, key, request)
-        citations = request.citations()
-        records = read_cited(state, key, citations)
-        check_usable(state, citations, LINKS)
+        game, request = planned.game, filled(state, planned.request)
+        recorded = cast("RecordedRequest", request.normalised() | dict(planned.origin))
+        records = {each.seq: state.record(each.seq) for each in request.citations()}
         cited = as_cited(records)
+        if newer := [seq for seq, it in records.items() if is_newer(cast("RollBody", it.body))]:
+            recorded["follows"] = newer
 
-        hidden = secrecy(_visibility(state, request), reader=key.id)
+        hidden = _secrecy(state, key, request, planned.origin)
         seed: SeedName = "hidden" if hidden else "public"
         house_rules = house_rules_for(state.campaign.settings, game)
         tray = Tray(draw_under(seed), request.faces)
@@ -62,7 +69,7 @@ class Roll(EntryKind[RollBody]):
             result["consequence"] = consequence
         body: RollBody = {
             **hidden,
-            "request": cast("RecordedRequest", request.normalised()),
+            "request": recorded,
             "rules": {"version": game.version, "house_rules": house_rules.model_dump(mode="json")},
             "draw": {
                 "commitment": state.campaign.commitments[seed],
@@ -73,35 +80,50 @@ class Roll(EntryKind[RollBody]):
             "dice": tray.close(),
             "result": result,
         }
-        return Draft(self, body, citations)
+        if is_newer(body):
+            body["result"] = renamed(result, game.renamed_when_newer)
+        return Draft(self, body, _used_up(request, recorded))
 
     def understands(self, body: RollBody) -> bool:
         return request_of(body) is not None
 
     def citations(self, body: RollBody) -> list[Citation]:
-        return citations_of(body)
+        request = request_of(body)
+        return _used_up(request, body["request"]) if request else []
+
+    def apply(self, state: State, header: Header, body: RollBody) -> None:
+        if "call" in body["request"]:
+            mark_closed(state, body["request"]["call"])
 
     def redraft(self, state: State, header: Header, body: RollBody, key: Key) -> Draft[RollBody]:
         """From the recorded dice, so that a roll can be resolved while its seed is secret."""
+        from rollbook.ledger.replanning import plan_again  # A roll has no need of it.
+
         if not (game := game_of(body)):
             raise NeedsLaterVersion("Its rules are unknown.")
-        request = game.request_model.read(body["request"])
+        planned = plan_again(state, header, body, key, game)
         nonce, position = nonce_of(body), body["draw"]["position"]
-        return self.draft(state, key, game, request, nonce, position, lambda _: _deal_again(body))
+        return self.draft(state, key, planned, nonce, position, lambda _: _deal_again(body))
 
     def optional_fields(self, body: RollBody) -> Iterable[str]:
         game = game_of(body)
-        return game.result_shape.__annotations__ if game else ()
+        return [*game.result_shape.__annotations__, *ORIGIN_FIELDS] if game else ()
 
     def explain(self, author: str, body: RollBody) -> EntryExplanation:
         roll = RecordedRoll(body, author)
         actor = roll.actor
         told = _by_its_game(actor, body) or _in_outline(roll)
+        if call := body["request"].get("call"):
+            told["steps"].insert(0, f"This answers the call in entry {call}.")
+        if overrides := [each for each in body["request"].get("overrides", []) if each != "/actor"]:
+            told["steps"].append(f"Given in place of the sheet: {', '.join(overrides)}.")
         if entered := [group["group"] for group in body["dice"] if group["source"] == "physical"]:
             told["steps"].append(f"Entered from physical dice: {', '.join(entered)}.")
         if consequence := body["result"].get("consequence"):
             told["steps"].append(f"The stake: {consequence}")
-        return {**told, "actor": actor}
+        return EntryExplanation(
+            summary=told["summary"], steps=told["steps"], marks=told["marks"], actor=actor
+        )
 
 
 ROLL = Roll()
@@ -116,23 +138,26 @@ def check_is_roll(record: Record) -> None:
 def as_cited(records: dict[int, Record]) -> Cited:
     for record in records.values():
         check_is_roll(record)
-    return {seq: CitedRoll(it.body["request"], it.body["result"]) for seq, it in records.items()}
+    return {
+        seq: CitedRoll(it.body["request"], result_of(cast("RollBody", it.body)))
+        for seq, it in records.items()
+    }
 
 
-def _check_privileges(state: State, key: Key, request: RollRequest) -> None:
-    if key.role == Role.GM:
-        return
-    if fields := request.referee_fields():
-        raise Forbidden(f"Only a gm may set {', '.join(fields)}.")
-    if request.faces and not state.campaign.settings["players_enter_faces"]:
-        raise Forbidden("Only a gm may enter faces, unless players_enter_faces is turned on.")
+def _used_up(request: RollRequest, origin: Origin) -> list[Citation]:
+    """A secret side leaves that to its exchange, whose links the players can see."""
+    if "exchange" in origin:
+        return []
+    return request.citations() + ([answering(origin["call"])] if "call" in origin else [])
 
 
-def _visibility(state: State, request: RollRequest) -> str:
-    if request.visibility:
-        return request.visibility
-    answered = request.answers()
-    return Visibility.PUBLIC if answered is None else visibility_of(state.record(answered))
+def _secrecy(state: State, key: Key, request: RollRequest, origin: Origin) -> Secrecy:
+    """The player who made a private attack may read the counterattack, if it is from sheets."""
+    seq = request.answers() if origin else None
+    attack = state.record(seq) if seq else None
+    private = attack and visibility_of(attack) == Visibility.PRIVATE
+    attacker = attack.body["reader"] if attack and private else key.id
+    return secrecy(visibility_for(state, request), key.id, None if attacker == key.id else attacker)
 
 
 def _deal_again(body: RollBody) -> Draw:
@@ -149,7 +174,7 @@ def _by_its_game(actor: str, body: RollBody) -> Explanation | None:
         with suppress(Invalid):  # A later version's house rule.
             house_rules = game.house_rules_model.read(body["rules"]["house_rules"])
             faces = {group["group"]: group["faces"] for group in body["dice"]}
-            return game.explain(Rolled(actor, request, house_rules, faces, body["result"]))
+            return game.explain(Rolled(actor, request, house_rules, faces, result_of(body)))
     return None
 
 

@@ -8,7 +8,6 @@ from rollbook.rules.game import Explanation, Mark, Rolled
 from rollbook.rules.notation.evaluation import Die, Effect, Evaluation, Hand, evaluate
 from rollbook.rules.notation.limits import MAX_DICE_ROLLED
 from rollbook.rules.notation.modifiers import Drop, Exact, RollAgain, Score
-from rollbook.rules.notation.parsing import parse
 from rollbook.rules.notation.request import NotationHouseRules, NotationRequest, Outcome
 from rollbook.rules.notation.result import NotationResult
 from rollbook.rules.notation.syntax import Dice, Expression, Pool, Span
@@ -21,7 +20,7 @@ _LONGEST_QUOTE = 60
 
 
 def explain(roll: Roll) -> Explanation:
-    expression = parse(roll.request.expression)
+    expression = roll.request.parsed()
     recorded = {term.group: roll.faces.get(term.group, []) for term in expression.dice}
     evaluation = evaluate(expression, Tray(_never_draw, recorded), roll.request.faces)
     # By where they end, so that a pool comes after its members.
@@ -29,6 +28,7 @@ def explain(roll: Roll) -> Explanation:
     return {
         "summary": _summary(roll, expression),
         "steps": [
+            *(f"{name} is {value}." for name, value in roll.request.values.items()),
             *(step for hand in hands for step in _hand_steps(expression, hand)),
             *_closing_steps(roll, expression, evaluation),
         ],
@@ -44,7 +44,10 @@ def _summary(roll: Roll, expression: Expression) -> str:
     rolled = _one_line(expression.text[: expression.comment_at])
     if comment := _one_line(expression.text[expression.comment_at + 1 :]):
         rolled += f" ({comment})"
-    summary = f"{roll.actor} rolls {rolled}: {roll.result['total']}"
+    if roll.faces:
+        summary = f"{roll.actor} rolls {rolled}: {roll.result['total']}"
+    else:
+        summary = f"{roll.actor} rolls no dice, and works out {rolled}: {roll.result['total']}"
     if roll.request.target is None:
         return f"{summary}."
     return f"{summary}, a {roll.result['outcome']} against {roll.request.target}."
@@ -102,11 +105,12 @@ def _closing_steps(roll: Roll, expression: Expression, evaluation: Evaluation) -
 
 
 def _arithmetic(expression: Expression, evaluation: Evaluation) -> str:
-    """The expression as it was typed, with each outermost term's total in its place."""
+    """The expression as it was typed, with each outermost term's or name's value in its place."""
+    totals = {span: hand.total() for span, hand in evaluation.hands.items()}
+    totals |= dict(expression.references)
     pieces, place = [], 0
-    for span, hand in sorted(evaluation.hands.items()):
+    for span, total in sorted(totals.items(), key=lambda each: (each[0].start, -each[0].end)):
         if span.start >= place:
-            total = hand.total()
             plain = span == (0, expression.comment_at) or (total >= 0 and total.denominator == 1)
             pieces += [expression.text[place : span.start], str(total) if plain else f"({total})"]
             place = span.end

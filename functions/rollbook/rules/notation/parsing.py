@@ -5,8 +5,9 @@
     product    = signed {("*" | "/") signed}
     signed     = {"+" | "-"} term {"[" label "]"}
     term       = dice | plain | "{" sum {"," sum} "}" {modifier}
-    dice       = [plain] "d" (digits | "%" | "f" | "(" sum ")") {modifier}
-    plain      = number | [function] "(" sum ")"
+    dice       = [plain] "d" (digits | reference | "%" | "f" | "(" sum ")") {modifier}
+    plain      = number | reference | [function] "(" sum ")"
+    reference  = "@" (word | "{" name "}")
 
 Spaces may stand between terms, but not inside `dice`: `1d20 d4` is a slip, not a d20 less 4 dice.
 """
@@ -20,14 +21,16 @@ from rollbook.rules.dice import FATE_SIDES
 from rollbook.rules.notation.evaluation import constant_value
 from rollbook.rules.notation.limits import MAX_DICE, MAX_NESTING, MAX_SIDES
 from rollbook.rules.notation.modifier_parsing import read_dice_modifiers, read_pool_modifiers
+from rollbook.rules.notation.references import REFERENCE, name_in
 from rollbook.rules.notation.scanner import Scanner, refusal_at
 from rollbook.rules.notation.syntax import Call, Chain, Dice, Expression, Node, Number, Pool, Span
 from rollbook.rules.notation.worst_case import check_worst_case
+from rollbook.rules.sheet import spelt_as_in
 
 _ADVICE = {
     "[<>=]": "to count dice, write it straight after them; to test the total, give a `target`",
     r"(min|max)\s*\(": "write {a, b}kh for the higher of two, or {a, b}kl for the lower",
-    "@": "put the number in place of the reference",
+    "@": "write a sheet's value as @Name or @{Two Words}, with an operator before it",
     r"(k[hl]?|d[hlf]|r[ro]?|xo|c[sf]|min|max|!)(?![a-z])": (
         "a modifier goes straight after its dice, with no space"
     ),
@@ -36,16 +39,18 @@ _ADVICE = {
 
 
 @lru_cache(maxsize=64)  # A roll is read, resolved and explained, and tables repeat themselves.
-def parse(text: str) -> Expression:
+def parse(text: str, values: tuple[tuple[str, int], ...] = ()) -> Expression:
     """For text of at most `MAX_CHARACTERS`. Raises `Invalid`, naming the character at fault."""
-    expression = _Parser(text).expression()
+    expression = _Parser(text, dict(values)).expression()
     check_worst_case(expression)
     return expression
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, values: dict[str, int]) -> None:
         self._text = text
+        self._values = values
+        self._references: list[Number] = []
         self._scanner = Scanner(text)
         self._dice: list[Dice] = []
         self._nesting = 0
@@ -55,7 +60,7 @@ class _Parser:
         end = self._scanner.skip_spaces()
         if not (self._scanner.at_end() or self._scanner.peek("#")):
             raise self._expected("an operator (+ - * /) or the end")
-        return Expression(self._text, root, tuple(self._dice), comment_at=end)
+        return Expression(self._text, root, tuple(self._dice), end, tuple(self._references))
 
     def _sum(self) -> Node:
         return self._chain("[+-]", self._product)
@@ -105,6 +110,8 @@ class _Parser:
         start = self._scanner.place
         if digits := self._scanner.take(r"[0-9]*\.?[0-9]+"):
             return Number(self._since(start), Fraction(digits) if "." in digits else int(digits))
+        if reference := self._scanner.take_as_typed(REFERENCE):
+            return self._reference(start, name_in(reference))
         if function := self._scanner.take("floor|ceil|round|abs"):
             self._scanner.skip_spaces()
         if not self._scanner.peek(r"\("):
@@ -112,6 +119,13 @@ class _Parser:
             raise self._expected("'('" if function else anything)
         (inner,) = self._bracketed(")")
         return Call(self._since(start), function, inner) if function else inner
+
+    def _reference(self, start: int, name: str) -> Number:
+        if (found := spelt_as_in(self._values, name)) is None:
+            advice = "give the `character` whose sheet has it, or put the number in its place"
+            raise refusal_at(start, f"there is no value for '{name}'; {advice}")
+        self._references.append(Number(self._since(start), self._values[found]))
+        return self._references[-1]
 
     def _bracketed(self, closer: str) -> list[Node]:
         """From the opening bracket, which is next. Only a pool may have several members."""
@@ -145,7 +159,7 @@ class _Parser:
         start = self._scanner.place
         if self._scanner.take("%"):
             return 100
-        if not self._scanner.peek("[0-9(]"):
+        if not self._scanner.peek("[0-9(@]"):
             raise self._scanner.expected("a number of sides, '%' or 'F'")
         sides = self._whole(self._plain(), start, "a number of sides", least=1)
         if sides > MAX_SIDES:

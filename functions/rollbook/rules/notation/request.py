@@ -1,14 +1,18 @@
 """What a player asks for."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
-from rollbook.inputs.fields import AS_TEXT, Choice, Sentence, Whole
-from rollbook.inputs.model import KEYED_BY_CHOICE, Input
+from rollbook.inputs.fields import AS_TEXT, Choice, Name, Sentence, Whole
+from rollbook.inputs.model import KEYED_BY_CHOICE, Input, Json
 from rollbook.refusals import Invalid
 from rollbook.rules.notation.limits import MAX_CHARACTERS
-from rollbook.rules.request import RollRequest
+from rollbook.rules.request import CharacterRequest
+from rollbook.rules.sheet import MAX_VALUES, Appearance, Sheet
+
+if TYPE_CHECKING:
+    from rollbook.rules.notation.syntax import Expression
 
 
 class Outcome(Choice):
@@ -21,15 +25,28 @@ class NotationHouseRules(Input):
     """There are none: an expression means the same at every table."""
 
 
-def _parses(text: str) -> str:
+def _parse(text: str, values: dict[str, int]) -> "Expression":
     from rollbook.rules.notation.parsing import parse  # No other game's roll needs it.
 
+    return parse(text, tuple(values.items()))
+
+
+def _parses(text: str, info: ValidationInfo) -> str:
+    values = info.data.get("values")
+    if info.data.get("character", ...) is not None and not values and _names_in(text):
+        return text  # It is read again once the sheet has given its values.
     try:
-        parse(text)
+        _parse(text, values or {})
     except Invalid as refusal:
         # As a ValueError it is reported together with the request's other mistakes.
         raise ValueError(refusal.mistakes[0].detail) from None
     return text
+
+
+def _names_in(text: str) -> list[str]:
+    from rollbook.rules.notation.references import names_in
+
+    return names_in(text)
 
 
 ExpressionText = Annotated[
@@ -37,16 +54,41 @@ ExpressionText = Annotated[
 ]
 
 
-class NotationRequest(RollRequest):
+class NotationRequest(CharacterRequest):
     system: Literal["notation"]
+    values: Annotated[dict[Name, Whole], Field(max_length=MAX_VALUES), KEYED_BY_CHOICE] = Field(
+        default_factory=dict,
+        description="With `character`: what each `@Name` stands for, in place of its sheet.",
+    )
     expression: ExpressionText = Field(
-        description="Dice and arithmetic, as Foundry VTT reads them.",
+        description="Dice and arithmetic, as Foundry VTT reads them. `@Name` is a sheet's value.",
         examples=["1d20+5", "4d6kh3", "8d10cs>=7df=1"],
     )
     target: Whole | None = Field(None, description="The total to meet or beat.")
     stakes: Annotated[dict[Outcome, Sentence], KEYED_BY_CHOICE] = Field(default_factory=dict)
 
+    def parsed(self) -> "Expression":
+        return _parse(self.expression, self.values)
+
     def outcome_of(self, total: int) -> Outcome:
         if self.target is None:
             return Outcome.ROLLED
         return Outcome.SUCCESS if total >= self.target else Outcome.FAILURE
+
+    def appearances(self) -> list[Appearance]:
+        if not self.character:
+            return []
+        supplied = frozenset({"actor", "values"})
+        return [Appearance(self.character, (), "acts", supplied, _fill)]
+
+    @field_validator("values")
+    @classmethod
+    def _only_with_a_sheet(cls, values: dict[str, int], info: ValidationInfo) -> dict[str, int]:
+        if values and info.data.get("character", ...) is None:
+            raise ValueError("stands in for a sheet, so it needs `character`")
+        return values
+
+
+def _fill(sheet: Sheet, given: Json, pointer: str) -> Json:
+    named = (sheet.value(name, "/expression") for name in _names_in(given["expression"]))
+    return {"actor": given.get("actor", sheet.name), "values": given.get("values") or dict(named)}

@@ -4,13 +4,12 @@ import math
 
 from rollbook.rules.dice import Tray
 from rollbook.rules.notation.evaluation import evaluate
-from rollbook.rules.notation.parsing import parse
 from rollbook.rules.notation.request import NotationRequest
 from rollbook.rules.notation.result import NotationResult
 
 
 def resolve(request: NotationRequest, tray: Tray) -> NotationResult:
-    evaluation = evaluate(parse(request.expression), tray, request.faces)
+    evaluation = evaluate(request.parsed(), tray, request.faces)
     total = math.floor(evaluation.value)
     result: NotationResult = {
         "outcome": request.outcome_of(total),

@@ -37,6 +37,11 @@ class Scanner:
         self.place += len(found)
         return found
 
+    def take_as_typed(self, pattern: str) -> str:
+        start = self.place
+        self.take(pattern)
+        return self._typed[start : self.place]
+
     def take_after_spaces(self, pattern: str) -> str:
         """Like `take`; the spaces are passed only if `pattern` follows them."""
         return self.take(rf"\s*(?:{pattern})").lstrip()

@@ -84,3 +84,5 @@ class Expression(NamedTuple):
     """Every dice term, from the left."""
     comment_at: int
     """Where the `#` is, or else the length of the text."""
+    references: tuple[Number, ...]
+    """Each `@Name`, with its value."""

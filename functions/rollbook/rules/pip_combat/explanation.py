@@ -6,17 +6,10 @@ from typing import cast
 from rollbook.rules.game import Explanation, Mark, Rolled
 from rollbook.rules.pip_combat.hand import SOFT_FACES, read_hand
 from rollbook.rules.pip_combat.lineup import helper_group
-from rollbook.rules.pip_combat.request import (
-    Helper,
-    Outcome,
-    PipCombatHouseRules,
-    PipCombatRequest,
-    RolledPart,
-    RolledSide,
-    Side,
-)
+from rollbook.rules.pip_combat.request import Outcome, PipCombatHouseRules, PipCombatRequest
 from rollbook.rules.pip_combat.resolution import help_counts, standing_crits
 from rollbook.rules.pip_combat.result import HelperResult, PipCombatResult, SideResult
+from rollbook.rules.pip_combat.sides import AnySide, CharacterHelper, Helper, RolledPart, RolledSide
 from rollbook.rules.pool import Terms, show_sum
 from rollbook.rules.wording import count_of, list_of, show_faces
 
@@ -49,16 +42,17 @@ class _Story:
         self.steps: list[str] = []
         self.marks: dict[str, list[list[Mark]]] = {}
 
-    def tell_side(self, role: str, side: Side | RolledSide, result: SideResult) -> None:
+    def tell_side(self, role: str, side: AnySide, result: SideResult) -> None:
         defending = role == "defender"
         helpers = result.get("helpers", [])
         lost = not help_counts(result["fumble"], self._roll.house_rules)
-        if isinstance(side, Side):
-            countering = not defending and "counter_to" in self._roll.result
-            terms = side.pool_terms(defending=defending, countering=countering)
-            self._tell_dice(role, side, terms, ("crit",) if defending else ("crit", "soft_crit"))
-        else:
+        if isinstance(side, RolledSide):
             self._tell_part(result, 0 if lost else sum(each["successes"] for each in helpers))
+        else:
+            numbers = side.in_numbers()
+            countering = not defending and "counter_to" in self._roll.result
+            terms = numbers.pool_terms(defending=defending, countering=countering)
+            self._tell_dice(role, numbers, terms, ("crit",) if defending else ("crit", "soft_crit"))
 
         for index, helper in enumerate(side.helpers):
             self.tell_helper(helper_group(role, index), helper, helpers[index], lost=lost)
@@ -68,12 +62,18 @@ class _Story:
             self.steps.append(f"Teamwork: {teamwork} {result['name']} has {successes}.")
 
     def tell_helper(
-        self, group: str, helper: Helper | RolledPart, result: HelperResult, *, lost: bool
+        self,
+        group: str,
+        helper: Helper | CharacterHelper | RolledPart,
+        result: HelperResult,
+        *,
+        lost: bool,
     ) -> None:
-        if isinstance(helper, Helper):
-            self._tell_dice(group, helper, helper.pool_terms(), (), lost=lost)
-        else:
+        if isinstance(helper, RolledPart):
             self._tell_part(result)
+        else:
+            numbers = helper.in_numbers()
+            self._tell_dice(group, numbers, numbers.pool_terms(), (), lost=lost)
 
     def _tell_part(self, result: HelperResult, added_help: int = 0) -> None:
         score = _score(result, result["successes"] - added_help)

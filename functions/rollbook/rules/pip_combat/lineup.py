@@ -1,24 +1,24 @@
 """Who takes part, with what dice. Everything that can be refused is refused here, before a roll."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rollbook.inputs.fields import fold
 from rollbook.inputs.model import Json
 from rollbook.refusals import Invalid, NoCounterDue
 from rollbook.rules.game import Cited, CitedRoll
 from rollbook.rules.pip_combat.hand import Hand
-from rollbook.rules.pip_combat.request import (
+from rollbook.rules.pip_combat.request import Outcome, Part, PipCombatRequest
+from rollbook.rules.pip_combat.result import Identity
+from rollbook.rules.pip_combat.sides import (
     MAX_HELPERS,
+    CharacterHelper,
+    CharacterSide,
     Helper,
-    Outcome,
-    Part,
-    PipCombatRequest,
     RolledPart,
     RolledSide,
     Side,
 )
-from rollbook.rules.pip_combat.result import Identity
 from rollbook.rules.pool import Terms, add_up
 
 
@@ -61,13 +61,13 @@ class Lineup(NamedTuple):
 
 
 def line_up(request: PipCombatRequest, cited: Cited) -> Lineup:
-    _check_shape(request)
+    _check_shape(request, cited)
     teams: dict[Part, Team] = {}
     for role, side in ((Part.ATTACKER, request.attacker), (Part.DEFENDER, request.defender)):
         if side is not None:
             teams[role] = _team(role, side, cited, countering=request.counter_to is not None)
     if helper := request.helper:
-        teams[Part.HELPER] = Team(_roller(helper, "helper", "/helper", helper.pool_terms()), [])
+        teams[Part.HELPER] = Team(_helper(helper, "helper", "/helper"), [])
 
     counter = _counter(request, teams, cited)
     if counter and Part.DEFENDER in teams:
@@ -75,7 +75,7 @@ def line_up(request: PipCombatRequest, cited: Cited) -> Lineup:
     return Lineup(teams, counter)
 
 
-def _check_shape(request: PipCombatRequest) -> None:
+def _check_shape(request: PipCombatRequest, cited: Cited) -> None:
     part = request.part
     wanted = (part,) if part else (Part.ATTACKER, Part.DEFENDER)
     for role in Part:
@@ -88,11 +88,21 @@ def _check_shape(request: PipCombatRequest) -> None:
             raise Invalid.at(f"/{role}/rolled", "a part rolls its own dice; cite it in an exchange")
     if part and not request.allow_counter:
         raise Invalid.at("/allow_counter", "goes on the exchange, not on a part")
-    if request.counter_to is not None and not isinstance(request.attacker, Side):
+    if request.counter_to is not None and not _counters(request, cited):
         raise Invalid.at("/counter_to", "goes on the request that rolls the attacker's dice")
 
 
-def _team(role: Part, side: Side | RolledSide, cited: Cited, *, countering: bool) -> Team:
+def _counters(request: PipCombatRequest, cited: Cited) -> bool:
+    """A secret side's part leaves it to its exchange to use the attack up, so both name it."""
+    if isinstance(request.attacker, RolledSide):
+        part = cited.get(request.attacker.rolled)
+        return part is not None and part.result.get("counter_to") == request.counter_to
+    return request.attacker is not None
+
+
+def _team(
+    role: Part, side: Side | CharacterSide | RolledSide, cited: Cited, *, countering: bool
+) -> Team:
     leader: Roller | Earlier
     if isinstance(side, RolledSide):
         leader = _earlier(role, side, f"/{role}", cited)
@@ -102,7 +112,8 @@ def _team(role: Part, side: Side | RolledSide, cited: Cited, *, countering: bool
             raise Invalid.at(f"/{role}/helpers", detail)
     else:
         defending = role is Part.DEFENDER
-        terms = side.pool_terms(defending=defending, countering=countering and not defending)
+        countering = countering and not defending
+        terms = side.in_numbers().pool_terms(defending=defending, countering=countering)
         leader = _roller(side, role.value, f"/{role}", terms)
 
     helpers: list[Roller | Earlier] = []
@@ -111,7 +122,7 @@ def _team(role: Part, side: Side | RolledSide, cited: Cited, *, countering: bool
         if isinstance(helper, RolledPart):
             helpers.append(_earlier(Part.HELPER, helper, pointer, cited))
         else:
-            helpers.append(_roller(helper, helper_group(role, index), pointer, helper.pool_terms()))
+            helpers.append(_helper(helper, helper_group(role, index), pointer))
     return Team(leader, helpers)
 
 
@@ -119,9 +130,13 @@ def helper_group(role: str, index: int) -> str:
     return f"{role}.helper.{index}"
 
 
-def _roller(sheet: Helper, group: str, pointer: str, terms: Terms) -> Roller:
-    identity: Identity = {"name": sheet.name, "id": sheet.id} if sheet.id else {"name": sheet.name}
-    return Roller(identity, sheet.pips, group, max(add_up(terms, pointer), 0))
+def _helper(who: Helper | CharacterHelper, group: str, pointer: str) -> Roller:
+    return _roller(who, group, pointer, who.in_numbers().pool_terms())
+
+
+def _roller(who: Helper | CharacterHelper, group: str, pointer: str, terms: Terms) -> Roller:
+    pool = max(add_up(terms, pointer), 0)
+    return Roller(_identity_in(vars(who)), who.in_numbers().pips, group, pool)
 
 
 def _earlier(role: Part, part: RolledPart, pointer: str, cited: Cited) -> Earlier:
@@ -137,8 +152,12 @@ def _earlier(role: Part, part: RolledPart, pointer: str, cited: Cited) -> Earlie
 
 
 def _identity(roll: CitedRoll, role: Part) -> Identity:
-    name, side_id = roll.result[role]["name"], roll.request[role].get("id")
-    return {"name": name, "id": side_id} if side_id else {"name": name}
+    return _identity_in({**roll.result[role], "id": roll.request[role].get("id")})
+
+
+def _identity_in(side: Json) -> Identity:
+    known = Identity.__annotations__
+    return cast("Identity", {field: side[field] for field in known if side.get(field)})
 
 
 def _counter(request: PipCombatRequest, teams: dict[Part, Team], cited: Cited) -> Counter | None:
@@ -165,8 +184,12 @@ def _why_not(attack: Json) -> str:
 
 def _check_swapped(role: Part, teams: dict[Part, Team], expected: Identity) -> None:
     given = teams[role].leader.identity
-    if "id" in given and "id" in expected:
+    if "character" in expected and given.get("character") not in (None, expected["character"]):
+        same, shown = False, f"the character {expected['character']}"
+    elif "id" in given and "id" in expected:
         same, shown = given["id"] == expected["id"], f"the side with the id {expected['id']}"
+    elif "character" in given and "character" in expected:
+        return  # It may have been renamed since.
     else:
         same, shown = fold(given["name"]) == fold(expected["name"]), expected["name"]
     if not same:

@@ -121,6 +121,8 @@ def _roll_team(team: Team, house_rules: PipCombatHouseRules, tray: Tray) -> tupl
 
 def _roll(who: Roller | Earlier, tray: Tray) -> tuple[HelperResult, Hand]:
     result: HelperResult = {"name": who.identity["name"], "successes": 0, "fumble": False}
+    if "character" in who.identity:
+        result["character"] = who.identity["character"]
     if isinstance(who, Earlier):
         result["rolled"], hand = who.seq, who.hand
     else:

@@ -11,6 +11,8 @@ class HelperResult(TypedDict):
     """`pool` is there for dice rolled in this entry, and `rolled` for those of a cited part."""
 
     name: str
+    character: NotRequired[str]
+    """The id of the sheet, if it rolled from one."""
     pool: NotRequired[int]
     rolled: NotRequired[int]
     successes: int
@@ -33,6 +35,7 @@ class Damage(TypedDict):
 class Identity(TypedDict):
     name: str
     id: NotRequired[str]
+    character: NotRequired[str]
 
 
 class PipCombatResult(TypedDict):
@@ -45,6 +48,8 @@ class PipCombatResult(TypedDict):
     damage: NotRequired[Damage]
     may_counter: NotRequired[bool]
     counter_to: NotRequired[int]
+    counters: NotRequired[int]
+    """In place of `counter_to`, in a roll that rests on a sheet or a call."""
     against: NotRequired[Identity]
     """On a counterattack's attacker part: whom the exchange must name as its defender."""
     consequence: NotRequired[str]

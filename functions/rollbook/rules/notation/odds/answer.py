@@ -14,7 +14,6 @@ from rollbook.rules.notation.odds.plans import Plan, called, certain, combined
 from rollbook.rules.notation.odds.pools import plan_pool
 from rollbook.rules.notation.odds.terms import plan_dice
 from rollbook.rules.notation.odds_shape import NotationOdds
-from rollbook.rules.notation.parsing import parse
 from rollbook.rules.notation.request import NotationRequest, Outcome
 from rollbook.rules.notation.syntax import Call, Chain, Dice, Expression, Node, Number, Pool
 from rollbook.rules.notation.worst_case import spare_dice
@@ -24,7 +23,7 @@ _ROWS_BESIDE_THE_DISTRIBUTION = 6
 
 
 def odds(request: NotationRequest) -> NotationOdds:
-    plan, depth = plan_totals(parse(request.expression))
+    plan, depth = plan_totals(request.parsed())
     totals = sorted(plan.work().items())
     followed = sum(ways for _, ways in totals)
     possible = [Outcome.ROLLED] if request.target is None else [Outcome.SUCCESS, Outcome.FAILURE]

@@ -1,0 +1,158 @@
+"""Calling for a roll, and cancelling the call. The answer is an ordinary roll."""
+
+from rollbook.inputs.fields import Sentence
+from rollbook.inputs.model import Input
+from rollbook.ledger.access import GM, Secrecy, secrecy, visibility_of
+from rollbook.ledger.calls import (
+    CALL_KIND,
+    CANCELLED_BY,
+    OPEN_CALLS,
+    Answering,
+    RollCalledBody,
+    as_answered,
+    check_still_open,
+    find_call,
+    mark_closed,
+    mark_open,
+    trait_left_to,
+)
+from rollbook.ledger.characters import find_character
+from rollbook.ledger.filling import part_at
+from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, one_line
+from rollbook.ledger.kinds.keys import find_roller
+from rollbook.ledger.kinds.rolls import as_cited
+from rollbook.ledger.plan import plan, visibility_for, whole
+from rollbook.ledger.settings import house_rules_for
+from rollbook.ledger.state import ADMIN, Key, State
+from rollbook.proof.chain import Header
+from rollbook.refusals import Invalid
+from rollbook.rules.dice import Tray
+from rollbook.rules.registry import GAMES, read_roll_request
+from rollbook.rules.request import Citation, RollRequest, Visibility
+
+
+class RollCalled(EntryKind[RollCalledBody]):
+    name = CALL_KIND
+    body_type = RollCalledBody
+    writers = GM
+    may_be_sealed = True
+    collections = (OPEN_CALLS,)
+
+    def draft(self, state: State, player: str, request: RollRequest) -> Draft[RollCalledBody]:
+        key = find_roller(state, player, "/player")
+        try:
+            public = _rehearse(state, key, request) == Visibility.PUBLIC
+        except Invalid as refusal:
+            raise refusal.within("/request") from None
+        hidden = secrecy(Visibility.PUBLIC if public else Visibility.PRIVATE, reader=key.id)
+        return Draft(
+            self, {**hidden, "player": key.id, "name": key.name, "request": request.normalised()}
+        )
+
+    def understands(self, body: RollCalledBody) -> bool:
+        return called_for(body) is not None
+
+    def apply(self, state: State, header: Header, body: RollCalledBody) -> None:
+        mark_open(state, header["seq"])
+
+    def redraft(
+        self, state: State, header: Header, body: RollCalledBody, key: Key
+    ) -> Draft[RollCalledBody]:
+        return self.draft(state, body["player"], read_roll_request(body["request"]))
+
+    def explain(self, author: str, body: RollCalledBody) -> EntryExplanation:
+        summary = f"{author} calls on {body['name']} to roll {body['request']['system']}"
+        if not (request := called_for(body)):
+            return one_line(summary)
+        steps = []
+        for each in request.appearances():
+            trait = part_at(body["request"], each.path).get("trait")
+            using = f" with {trait}" if trait else ""
+            steps.append(f"The character {each.character} {each.role}{using}.")
+        if request.visibility:
+            steps.append(f"The roll will be {request.visibility}.")
+        steps += [f"On a {end.replace('_', ' ')}: {stake}" for end, stake in request.stakes.items()]
+        what = request.label or body["request"].get("trait") or body["request"].get("expression")
+        return {**one_line(f"{summary}: {what}" if what else summary), "steps": steps}
+
+
+class Cancelling(Input):
+    reason: Sentence
+
+
+class CallCancelledBody(Secrecy):
+    seq: int
+    """Of the call."""
+    reason: str
+
+
+class CallCancelled(EntryKind[CallCancelledBody]):
+    name = "call_cancelled"
+    body_type = CallCancelledBody
+    writers = GM
+    may_be_sealed = True
+    links = (CANCELLED_BY,)
+    collections = (OPEN_CALLS,)
+
+    def draft(self, state: State, seq: int, cancelling: Cancelling) -> Draft[CallCancelledBody]:
+        call = find_call(state, ADMIN, seq)
+        check_still_open(state, seq)
+        hidden = secrecy(visibility_of(state.record(seq)), reader=call["player"])
+        return Draft(self, {**hidden, "seq": seq, "reason": cancelling.reason})
+
+    def citations(self, body: CallCancelledBody) -> list[Citation]:
+        return [Citation(body["seq"], "", CANCELLED_BY.name)]
+
+    def apply(self, state: State, header: Header, body: CallCancelledBody) -> None:
+        mark_closed(state, body["seq"])
+
+    def redraft(
+        self, state: State, header: Header, body: CallCancelledBody, key: Key
+    ) -> Draft[CallCancelledBody]:
+        return self.draft(state, body["seq"], Cancelling.read({"reason": body["reason"]}))
+
+    def explain(self, author: str, body: CallCancelledBody) -> EntryExplanation:
+        return one_line(f"{author} cancels the call in entry {body['seq']}: {body['reason']}")
+
+
+ROLL_CALLED = RollCalled()
+CALL_CANCELLED = CallCancelled()
+
+
+def called_for(body: RollCalledBody) -> RollRequest | None:
+    """`None` if it asks for anything of a later version's."""
+    try:
+        return read_roll_request(body["request"])
+    except Invalid:
+        return None
+
+
+def _rehearse(state: State, player: Key, request: RollRequest) -> str:
+    """Refuse a call that could not be answered now. Returns the visibility of its answer."""
+    if request.faces:
+        raise Invalid.at("/faces", "goes in the answer, not in the call")
+    refusals = []
+    for trait in _traits_to_try(state, player, request):
+        answered = as_answered(state, player.id, request, Answering.read({"trait": trait}))
+        try:
+            return _try_rolling(
+                state, answered.model_copy(update={"visibility": request.visibility})
+            )
+        except Invalid as refusal:
+            refusals.append(refusal)
+    raise refusals[-1]
+
+
+def _traits_to_try(state: State, player: Key, request: RollRequest) -> list[str | None]:
+    hers = trait_left_to(state, player.id, request)
+    return [None, *(find_character(state, hers.character).as_sheet().traits() if hers else ())]
+
+
+def _try_rolling(state: State, request: RollRequest) -> str:
+    """With dice of no account: no refusal depends on a die."""
+    game = GAMES[request.system]
+    complete = whole(state, request, plan(state, ADMIN, game, request, first_seq=1))
+    cited = as_cited({each.seq: state.record(each.seq) for each in request.citations()})
+    tray = Tray(lambda sides: (sides + 1) // 2, {})
+    game.resolve(complete, house_rules_for(state.campaign.settings, game), tray, cited)
+    return visibility_for(state, complete)
