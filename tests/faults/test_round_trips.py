@@ -1,4 +1,7 @@
-"""An uncontended roll is one read and one commit, counted as botocore sends them."""
+"""An uncontended roll is one read and one commit, counted as botocore sends them.
+
+One from sheets, or in answer to a call, reads once more.
+"""
 
 from dataclasses import replace
 
@@ -8,7 +11,8 @@ from moto.dynamodb.models import dynamodb_backends
 
 from tests.faults.wire import COMMIT, GET
 from tests.support.api import admin_of, make_app
-from tests.support.cast import ATTACK, FROLON
+from tests.support.cast import ATTACK, FROLON, fight, trait_roll
+from tests.support.party import defended, seat_the_party
 from tests.support.stores import MemoryStore
 
 
@@ -56,3 +60,19 @@ def test_on_a_long_log(admin, dynamodb, store, wire):
     for number, seat in enumerate(seats(admin, ana)):
         for key in (None, f"try-{number}"):
             assert_two_round_trips(wire, seat, "rolls", FROLON, key)
+
+
+def test_sheets_and_calls_take_one_more(admin, wire):
+    party = seat_the_party(admin, players_roll="own_characters", players_enter_faces=True)
+    gm, ana = party.gm, party.ana
+    reprisal = gm.call(fight("dragon", "karl", counter_to=defended(ana)))
+    for seat, path, request in [
+        (ana, "rolls", trait_roll("karl", "Prowess", actor="Karl")),
+        (ana, "rolls", fight("karl", "dragon", "bryn", "ogre")),
+        (ana, "rolls/batch", {"rolls": [trait_roll("karl", "Prowess"), fight("karl", "ogre")]}),
+        (gm, "rolls", fight("dragon", "karl", counter_to=defended(ana, visibility="private"))),
+        (ana, f"entries/{reprisal}/answer", {}),
+    ]:
+        wire.sent.clear()
+        seat.post(path, request, key=f"try-{len(str(request))}").expect(201)
+        assert wire.operations == [GET, GET, COMMIT], request

@@ -31,7 +31,7 @@ def test_a_roll_is_answered_with_its_entry(ana):
 
 def test_an_independent_implementation_accepts_every_kind_of_entry(admin):
     first, *entries = play_evening(admin).gm.export()
-    assert len({entry["kind"] for entry in entries}) == 9
+    assert len({entry["kind"] for entry in entries}) == 14
     rolls_before_rotation = sum(entry["kind"] == "roll" for entry in entries) - 1
     assert reference.check_log(entries, first["jwks"]) == rolls_before_rotation
 

@@ -4,7 +4,22 @@ import random
 from dataclasses import replace
 from types import SimpleNamespace
 
-from tests.support.cast import ATTACK, BRYN, DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
+from tests.support.cast import (
+    ATTACK,
+    BRYN,
+    BRYNS_SHEET,
+    DEFENDED,
+    DRAGON,
+    DRAGONS_SHEET,
+    FROLON,
+    KARL,
+    KARLS_SHEET,
+    counter,
+    exchange,
+    fight,
+    part,
+    trait_roll,
+)
 
 DAMAGE = {"system": "notation", "actor": "Frolon", "expression": "2d6x + 4dF + 3", "target": 9}
 SIDES = (4, 6, 8, 10, 12, 20)
@@ -39,6 +54,19 @@ def play_evening(admin):
     attack = roll("attack_part", ana, part("attacker", KARL | {"helpers": helpers}))
     defence = roll("defence_part", gm, part("defender", DRAGON, visibility="blind"))
     roll("exchange", gm, exchange(attack, defence))
+
+    gm.keep("karl", KARLS_SHEET, player=ana.id)
+    gm.keep("bryn", BRYNS_SHEET, player=ben.id)
+    gm.keep("dragon", DRAGONS_SHEET, secret=True)
+    roll("against_secret", ana, fight("karl", "dragon", "bryn"))
+    roll(
+        "from_sheet",
+        ben,
+        DAMAGE | {"actor": None, "character": "bryn", "expression": "1d20+@armor"},
+    )
+    rolls["answer"] = ana.answer(gm.call(trait_roll("karl")), trait="Prowess").expect(201)
+    gm.post(f"entries/{gm.call(fight('dragon', 'bryn'))}/cancel", {"reason": "It flies off"})
+    gm.send("DELETE", "characters/dragon").expect(200)
 
     gm.post(f"entries/{rolls['blind']['seq']}/unseal").expect(201)
     gm.post(f"keys/{viewer.id}/token").expect(201)

@@ -5,6 +5,7 @@ import copy
 from rollbook.proof.keyring import Keyring
 from tests.support import reference
 from tests.support.api import MASTER_SECRET
+from tests.support.audit import audited
 
 SIGNING_KEY = Keyring(MASTER_SECRET).signing_key
 
@@ -52,3 +53,9 @@ def nudged(value):
     if isinstance(value, int):
         return value + 1
     return ("1" if value[0] == "0" else "0") + value[1:]
+
+
+def assert_caught(lines, seq, words, **options):
+    failure = audited(signed_again(lines), **options).failure
+    assert failure, "it got away with it"
+    assert (failure.seq, words in failure.reason) == (seq, True), failure.reason

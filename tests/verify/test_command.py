@@ -35,7 +35,7 @@ def export(evening):
 def test_it_says_what_it_checked_what_it_could_not_and_how_fair_the_dice_are(verify, export):
     done = verify(export)
     assert done.exit_code == 0
-    for words in ("Passed: 30 entries", "pin them with --jwks", "the dice of 1 entry (30)", "d6"):
+    for words in ("Passed: 42 entries", "pin them with --jwks", "the dice of 1 entry (42)", "d6"):
         assert words in done.stdout
 
 
@@ -59,7 +59,7 @@ def test_receipts_as_people_keep_them(verify, evening, export):
     pretty = json.dumps(entry, indent=2).encode("utf-16")
     kept = [entry, {"items": [entry, entry]}, [entry], pretty, export]
     done = verify(export, "--json", *(each for it in kept for each in ("--receipt", it)))
-    assert (done.exit_code, json.loads(done.stdout)["receipts"]) == (0, 35)
+    assert (done.exit_code, json.loads(done.stdout)["receipts"]) == (0, 47)
 
 
 @pytest.mark.parametrize(
@@ -82,10 +82,10 @@ def test_an_export_that_was_saved_again(verify, export, resave):
     ("damage", "words"),
     [
         (lambda raw: b"", "it is empty"),
-        (lambda raw: raw[:-40], "line 31 is damaged"),
+        (lambda raw: raw[:-40], "line 43 is damaged"),
         (lambda raw: b"\n\n" + raw.replace("Ŵ".encode(), b"\xd0", 1), "line 11 is damaged"),
         (lambda raw: raw.replace(b'"seq": 3,', b'"seq": 4, "seq": 3,'), "duplicate key"),
-        (lambda raw: raw + b"[" * 5000, "line 32 is damaged"),
+        (lambda raw: raw + b"[" * 5000, "line 44 is damaged"),
         (lambda raw: raw + b"7", "not a JSON object"),
         (lambda raw: raw.split(b"\n", 1)[1], "first line should hold"),
         (lambda raw: raw.replace(b'"format": 1', b'"format": 2', 1), "newer Rollbook"),
@@ -114,4 +114,4 @@ def test_a_missing_file(verify):
 
 def test_from_a_pipe(export):
     done = subprocess.run([ROLLBOOK, "verify", "-"], input=export, capture_output=True, check=True)
-    assert done.stdout.startswith(b"Passed: 30 entries")
+    assert done.stdout.startswith(b"Passed: 42 entries")

@@ -7,13 +7,7 @@ from tests.support.api import admin_of, make_app
 from tests.support.audit import audited
 from tests.support.cast import ATTACK, DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
 from tests.support.stores import MemoryStore
-from tests.verify.forgery import changed, leaves, nudged, signed_again
-
-
-def assert_caught(lines, seq, words, **options):
-    failure = audited(signed_again(lines), **options).failure
-    assert failure, "it got away with it"
-    assert (failure.seq, words in failure.reason) == (seq, True), failure.reason
+from tests.verify.forgery import assert_caught, changed, leaves, nudged, signed_again
 
 
 def seq_of(evening, name):

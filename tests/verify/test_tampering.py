@@ -126,8 +126,12 @@ def test_an_unsealing_during_the_export_is_no_failure():
 def test_a_players_export_says_what_it_could_not_check(evening):
     report, seqs = audited(evening.ben.export()), evening.seqs
     assert report.failure is None
-    assert report.gaps["sealed_body"].first_seqs == [seqs.private, seqs.defence_part, seqs.last - 1]
-    assert report.gaps["rests_on_sealed"].first_seqs == [seqs.exchange]
+    secret_sheet, secret_side = seqs.against_secret - 3, seqs.against_secret - 1
+    sealed = [seqs.private, seqs.defence_part, secret_sheet, secret_side, seqs.last - 1]
+    assert report.gaps["sealed_body"].first_seqs == sealed
+    dragons_call = seqs.answer + 1
+    resting = [seqs.exchange, seqs.against_secret, dragons_call]
+    assert report.gaps["rests_on_sealed"].first_seqs == resting
     assert report.gaps["unrevealed_seed"].first_seqs == [seqs.blind, seqs.last]
 
 

@@ -100,7 +100,8 @@ KEYED_BY_CHOICE = BeforeValidator(_read_keyed)
 def nearest(name: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(name[:100].lower(), known, n=1)), None)
+    lowered = {each.lower(): each for each in known}
+    return next(map(lowered.get, get_close_matches(name[:100].lower(), lowered, n=1)), None)
 
 
 def unknown_name(pointer: str, what: str, name: str, known: Iterable[str]) -> Mistake:

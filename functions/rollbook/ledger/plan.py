@@ -50,7 +50,7 @@ def plan(
         _check_faces_tell_nothing(request, secret)
     rolls[-1].origin.update(origin)
     for each in rolls if appearances else ():
-        each.origin.update(_sheets_used(state, each.request))
+        each.origin.update(sheets_used(state, each.request))
     return rolls
 
 
@@ -126,7 +126,7 @@ def _check_faces_tell_nothing(request: RollRequest, secret: list[Appearance]) ->
             raise Invalid.at(pointer_to("faces", group), detail)
 
 
-def _sheets_used(state: State, request: RollRequest) -> Origin:
+def sheets_used(state: State, request: RollRequest) -> Origin:
     appearances = request.appearances()
     sheets = {each.character: find_character(state, each.character).sheet for each in appearances}
     origin: Origin = {"sheets": sheets} if sheets else {}

@@ -6,7 +6,7 @@ from rollbook.inputs.model import Json
 from rollbook.ledger.calls import Answering, as_answered, call_to_answer, trait_left_to
 from rollbook.ledger.filling import emptied, filled, part_at
 from rollbook.ledger.kind import FalseEntry
-from rollbook.ledger.plan import Planned, plan
+from rollbook.ledger.plan import Planned, plan, sheets_used
 from rollbook.ledger.recorded import RollBody, read_request
 from rollbook.ledger.state import Key, State
 from rollbook.proof.chain import Header
@@ -15,63 +15,75 @@ from rollbook.rules.request import RollRequest
 
 
 def plan_again(state: State, header: Header, body: RollBody, key: Key, game: AnyGame) -> Planned:
-    seq = header["seq"]
-    last = body["request"].get("exchange", seq)
-    roll = body if last == seq else _exchange_of(state, header, last)
-    recorded = roll["request"]
-    first_seq = last - len(recorded.get("secret_sides", ()))
-    request = _as_asked(state, game, roll, last)
-    if call := recorded.get("call"):
-        if roll["draw"]["nonce_by"] != "client":
-            raise FalseEntry("it answers a call, and its nonce is not the answerer's")
-        request = _as_called(state, key, call, request)
-    rolls = plan(state, key, game, request, first_seq=first_seq, call=call)
-    if first_seq + len(rolls) - 1 != last or seq < first_seq:
-        raise FalseEntry("its secret sides are not those that the sheets call for")
-    # Only a batch has other positions, and with a choice of them the service could choose the dice.
-    if (call or len(rolls) > 1) and body["draw"]["position"] != seq - first_seq:
-        raise FalseEntry(f"its position should be {seq - first_seq}")
-    planned = rolls[seq - first_seq]
+    recorded, request = body["request"], _as_asked(game, body)
+    if "exchange" in recorded:
+        # Whether its author had the right to it is checked with that exchange.
+        origin = sheets_used(state, request) | {"exchange": recorded["exchange"]}
+        planned = Planned(game, request, origin)
+    else:
+        planned = _with_secret_sides(state, header["seq"], body, key, game, request)
     if planned.origin:
-        _check_recorded_as_planned(state, planned, body)
+        _check_recorded_as_planned(state, planned, body, "its request")
     return planned
 
 
-def _check_recorded_as_planned(state: State, planned: Planned, body: RollBody) -> None:
+def _with_secret_sides(
+    state: State, seq: int, body: RollBody, key: Key, game: AnyGame, request: RollRequest
+) -> Planned:
+    sides, call = body["request"].get("secret_sides", {}), body["request"].get("call")
+    if sides:
+        request = _rejoined(state, game, request, sides)
+    if call:
+        if body["draw"]["nonce_by"] != "client":
+            raise FalseEntry("it answers a call, and its nonce is not the answerer's")
+        request = _as_called(state, key, call, request)
+    first_seq = seq - len(sides)
+    *parts, planned = plan(state, key, game, request, first_seq=first_seq, call=call)
+    if len(parts) != len(sides):
+        raise FalseEntry("its secret sides are not those that the sheets call for")
+    # Only a batch has other positions, and with a choice of them the service could choose the dice.
+    if (call or parts) and body["draw"]["position"] != len(parts):
+        raise FalseEntry(f"its position should be {len(parts)}")
+    for place, part in enumerate(parts, first_seq):
+        if rolled := _body_of(state, place):
+            _check_recorded_as_planned(state, part, rolled, f"entry {place}'s request")
+    return planned
+
+
+def _check_recorded_as_planned(state: State, planned: Planned, body: RollBody, whose: str) -> None:
     """Here, since this much can be told even when the rest of the roll rests on a sealed entry."""
     expected = filled(state, planned.request).normalised() | dict(planned.origin)
     recorded: Json = dict(body["request"])
     for field in sorted((expected.keys() | recorded.keys()) - {"follows"}):
         if expected.get(field) != recorded.get(field):
             source = "its call and the sheets" if "call" in expected else "the sheets"
-            raise FalseEntry(f"its request.{field} is not what {source} in force make it")
+            raise FalseEntry(f"{whose}.{field} is not what {source} in force make it")
 
 
-def _exchange_of(state: State, part: Header, seq: int) -> RollBody:
-    exchange = state.record(seq) if seq > part["seq"] and state.has_entry(seq) else None
-    if not exchange or any(exchange.entry[each] != part[each] for each in ("kind", "author")):
-        raise FalseEntry(f"it is a secret side of entry {seq}, and there is no such exchange")
-    return cast("RollBody", exchange.body)
-
-
-def _as_asked(state: State, game: AnyGame, roll: RollBody, seq: int) -> RollRequest:
-    request = read_request(game, roll)
-    if not roll["request"].keys() & {"sheets", "secret_sides"}:
+def _as_asked(game: AnyGame, body: RollBody) -> RollRequest:
+    request = read_request(game, body)
+    if "sheets" not in body["request"]:
         return request
-    document = emptied(request, roll["request"].get("overrides", ()))
-    cited = {each.pointer.rpartition("/")[0]: each for each in request.citations()}
-    for pointer, character in roll["request"].get("secret_sides", {}).items():
-        *path, field = cited[pointer].pointer.split("/")[1:]
-        side = part_at(document, tuple(path))
-        part = cast("RollBody | None", state.record(side.pop(field)).entry["body"])
-        side |= _side_in(game, part, tuple(path), seq) if part else {"character": character}
-    return request.read(document)
+    return request.read(emptied(request, body["request"].get("overrides", ())))
 
 
-def _side_in(game: AnyGame, part: RollBody, path: tuple[str, ...], exchange: int) -> Json:
-    if part["request"].get("exchange") != exchange:
-        raise FalseEntry("its secret side was not rolled for it")
-    return part_at(emptied(read_request(game, part), part["request"].get("overrides", ())), path)
+def _rejoined(
+    state: State, game: AnyGame, exchange: RollRequest, sides: dict[str, str]
+) -> RollRequest:
+    """With each secret side as its part gives it, or just by its id if that is withheld."""
+    document = exchange.normalised()
+    cited = {each.pointer.rpartition("/")[0]: each for each in exchange.citations()}
+    for pointer, character in sides.items():
+        *steps, field = cited[pointer].pointer.split("/")[1:]
+        side = part_at(document, tuple(steps))
+        if part := _body_of(state, side.pop(field)):
+            side |= part_at(_as_asked(game, part).normalised(), tuple(steps))
+        side["character"] = character
+    return exchange.read(document)
+
+
+def _body_of(state: State, seq: int) -> RollBody | None:
+    return cast("RollBody | None", state.find_record(seq).entry["body"])
 
 
 def _as_called(state: State, key: Key, call: int, recorded: RollRequest) -> RollRequest:

@@ -19,7 +19,8 @@ _MAY_SET = {"defends": {"character"}, "helps": {"character", "trait"}}
 def check_keeps_sheet(state: State, key: Key, character_id: str) -> None:
     if key.role == Role.GM:
         return
-    if (rule := players_roll(state.campaign.settings)) != PlayersRoll.ANYTHING:
+    rule = players_roll(state.campaign.settings)
+    if rule in (PlayersRoll.OWN_CHARACTERS, PlayersRoll.WHEN_CALLED):
         raise Forbidden(f"Only a gm keeps the sheets at this table, where players_roll is {rule}.")
     character = state.get(CHARACTERS, character_id)
     if character is None or character.retired_at or character.player != key.id:

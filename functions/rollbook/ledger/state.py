@@ -126,14 +126,13 @@ class State(ABC):
     def put_links(self, seq: int, links: Links) -> None: ...
 
     def has_entry(self, seq: int) -> bool:
-        """A verifier has the whole log, and so has entries beyond the head."""
         return 1 <= seq <= self.campaign.head["seq"]
 
     def key(self, key_id: str) -> Key | None:
         return ADMIN if key_id == ADMIN.id else self.get(KEYS, key_id)
 
     def find_record(self, seq: int) -> Record:
-        last = self.campaign.head["seq"]
-        if not 1 <= seq <= last:
+        if not self.has_entry(seq):
+            last = self.campaign.head["seq"]
             raise NoSuchEntry(f"There is no entry {seq}: the log ends at {last}.")
         return self.record(seq)

@@ -14,6 +14,7 @@ from rollbook.refusals import Invalid, NeedsLaterVersion, Refusal
 from rollbook.verify.comparison import check_agrees, is_same
 from rollbook.verify.dice import DiceChecker
 from rollbook.verify.report import Failure, Gap, Report
+from rollbook.verify.secret_sides import SecretSideChecker
 from rollbook.verify.seeds import SeedChecker
 from rollbook.verify.state import AuditedState
 
@@ -26,6 +27,7 @@ class ContentChecker:
         self._report = report
         self._dice = DiceChecker(state, report)
         self._seeds = SeedChecker(state)
+        self._secret_sides = SecretSideChecker()
 
     def check_and_apply(self, entry: Json) -> None:
         """The entry's signature and its place in the chain have been checked."""
@@ -46,6 +48,7 @@ class ContentChecker:
         key = self._check_header(entry, kind)
         # The proof of the dice needs no knowledge of a roll's game or its author's role.
         self._seeds.check(entry)
+        self._secret_sides.check(entry)
         if kind is ROLL:
             self._dice.check(entry)
         if body is None:

@@ -40,9 +40,6 @@ class AuditedState(State):
     def record(self, seq: int) -> Record:
         return Record(cast("Entry", self.entry(seq)), self.links.get(seq, {}))
 
-    def has_entry(self, seq: int) -> bool:
-        return 1 <= seq <= len(self.export)
-
     def put_links(self, seq: int, links: Links) -> None:
         self.links[seq] = links
 

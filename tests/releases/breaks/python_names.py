@@ -16,6 +16,7 @@ PUBLIC = [
     "rollbook.proof.stream",
     "rollbook.refusals",
     "rollbook.rules.chance",
+    "rollbook.rules.sheet",
     "rollbook.rules.dice",
     "rollbook.rules.game",
     "rollbook.rules.pool",

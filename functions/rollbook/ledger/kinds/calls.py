@@ -17,7 +17,6 @@ from rollbook.ledger.calls import (
     trait_left_to,
 )
 from rollbook.ledger.characters import find_character
-from rollbook.ledger.filling import part_at
 from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, one_line
 from rollbook.ledger.kinds.keys import find_roller
 from rollbook.ledger.kinds.rolls import as_cited
@@ -61,19 +60,11 @@ class RollCalled(EntryKind[RollCalledBody]):
         return self.draft(state, body["player"], read_roll_request(body["request"]))
 
     def explain(self, author: str, body: RollCalledBody) -> EntryExplanation:
+        from rollbook.ledger.call_explanation import explain  # A roll has no need of it.
+
         summary = f"{author} calls on {body['name']} to roll {body['request']['system']}"
-        if not (request := called_for(body)):
-            return one_line(summary)
-        steps = []
-        for each in request.appearances():
-            trait = part_at(body["request"], each.path).get("trait")
-            using = f" with {trait}" if trait else ""
-            steps.append(f"The character {each.character} {each.role}{using}.")
-        if request.visibility:
-            steps.append(f"The roll will be {request.visibility}.")
-        steps += [f"On a {end.replace('_', ' ')}: {stake}" for end, stake in request.stakes.items()]
-        what = request.label or body["request"].get("trait") or body["request"].get("expression")
-        return {**one_line(f"{summary}: {what}" if what else summary), "steps": steps}
+        request = called_for(body)
+        return explain(summary, request) if request else one_line(summary)
 
 
 class Cancelling(Input):
