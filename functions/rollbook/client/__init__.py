@@ -11,10 +11,11 @@ from rollbook.client.errors import (
     Unavailable,
 )
 from rollbook.client.rollbook import Rollbook
-from rollbook.client.shapes import Campaign, Entry, IssuedKey, Key, Opened, Stats
+from rollbook.client.shapes import Campaign, Character, Entry, IssuedKey, Key, Opened, Review, Stats
 
 __all__ = [
     "Campaign",
+    "Character",
     "Conflict",
     "Entry",
     "Forbidden",
@@ -24,6 +25,7 @@ __all__ = [
     "NotFound",
     "Opened",
     "RateLimited",
+    "Review",
     "Rollbook",
     "RollbookError",
     "Stats",

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from datetime import date
@@ -14,7 +14,17 @@ import httpx
 
 from rollbook.client.connection import Connection
 from rollbook.client.errors import Conflict, RateLimited, RollbookError, Unavailable
-from rollbook.client.shapes import Campaign, Entry, IssuedKey, Json, Key, Opened, Stats
+from rollbook.client.shapes import (
+    Campaign,
+    Character,
+    Entry,
+    IssuedKey,
+    Json,
+    Key,
+    Opened,
+    Review,
+    Stats,
+)
 
 HouseRules = Mapping[str, Mapping[str, str]]
 
@@ -78,10 +88,11 @@ class Rollbook:
         id: str | None = None,
         house_rules: HouseRules | None = None,
         players_enter_faces: bool | None = None,
+        players_roll: str | None = None,
     ) -> Opened:
         """The campaign and its GM's key. An `id` of the caller's that is taken is a `Conflict`."""
         campaign_id = id or secrets.token_hex(8)
-        new = _settings(name, house_rules, players_enter_faces) | {"id": campaign_id}
+        new = _settings(name, house_rules, players_enter_faces, players_roll) | {"id": campaign_id}
         try:
             return cast("Opened", self._call("POST", "/v1/campaigns", new))
         except Conflict:
@@ -104,9 +115,10 @@ class Rollbook:
         name: str | None = None,
         house_rules: HouseRules | None = None,
         players_enter_faces: bool | None = None,
+        players_roll: str | None = None,
     ) -> Campaign:
         """Whatever is left out stays as it is, down to the single house rule."""
-        change = _settings(name, house_rules, players_enter_faces)
+        change = _settings(name, house_rules, players_enter_faces, players_roll)
         return cast("Campaign", self._call("PATCH", self._path(), change))
 
     # Keys
@@ -122,6 +134,62 @@ class Rollbook:
 
     def keys(self) -> Iterator[Key]:
         return self._items(self._path("keys"))
+
+    # Characters
+
+    def put_character(
+        self, character_id: str, character: Mapping[str, Any], *, idempotency_key: str | None = None
+    ) -> Character:
+        """Make it, or replace all of it: leaving out `secret` publishes a sheet that was secret."""
+        return self._write_character("PUT", character_id, character, idempotency_key)
+
+    def change_character(
+        self, character_id: str, change: Mapping[str, Any], *, idempotency_key: str | None = None
+    ) -> Character:
+        """Whatever is left out stays as it is, down to the single value. `None` removes one."""
+        return self._write_character("PATCH", character_id, change, idempotency_key)
+
+    def retire_character(
+        self, character_id: str, *, idempotency_key: str | None = None
+    ) -> Character:
+        return self._write_character("DELETE", character_id, None, idempotency_key)
+
+    def character(self, character_id: str) -> Character:
+        return cast("Character", self._call("GET", self._path("characters", character_id)))
+
+    def characters(self) -> Iterator[Character]:
+        """Those in play, in order of id."""
+        return self._items(self._path("characters"))
+
+    # Calls for rolls
+
+    def call(
+        self, calls: Iterable[Mapping[str, Any]], *, idempotency_key: str | None = None
+    ) -> list[Entry]:
+        """All of them, or none. Each has a `request`, and a `player` unless its character has."""
+        body = {"calls": [dict(call) for call in calls]}
+        return list(self._append(self._path("calls"), body, idempotency_key)["items"])
+
+    def calls(self) -> Iterator[Entry]:
+        """The open calls that the caller may read, whoever they are for, oldest first."""
+        return self._items(self._path("calls"))
+
+    def answer(
+        self,
+        seq: int,
+        *,
+        trait: str | None = None,
+        faces: Mapping[str, Sequence[int]] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Entry:
+        """Roll what the call at `seq` asks for."""
+        body = _given(trait=trait, faces=faces and dict(faces))
+        path = self._path("entries", seq, "answer")
+        return cast("Entry", self._append(path, body, idempotency_key))
+
+    def cancel(self, seq: int, reason: str, *, idempotency_key: str | None = None) -> Entry:
+        path = self._path("entries", seq, "cancel")
+        return cast("Entry", self._append(path, {"reason": reason}, idempotency_key))
 
     # At the table
 
@@ -182,6 +250,7 @@ class Rollbook:
         self,
         *,
         actor: str | None = None,
+        character: str | None = None,
         author: str | None = None,
         system: str | None = None,
         outcome: str | None = None,
@@ -191,21 +260,40 @@ class Rollbook:
         order: Literal["desc", "asc"] = "desc",
     ) -> Iterator[Entry]:
         """The rolls that match, newest first. `since` is inclusive, and `until` exclusive."""
-        whose = {"actor": actor, "author": author, "since": since, "until": until}
-        path = self._path("rolls")
-        return self._items(path, **whose, system=system, outcome=outcome, tag=tag, order=order)
+        whose = {"actor": actor, "character": character, "author": author}
+        which = {"system": system, "outcome": outcome, "tag": tag, "since": since, "until": until}
+        return self._items(self._path("rolls"), **whose, **which, order=order)
 
     def stats(
         self,
         *,
         actor: str | None = None,
+        character: str | None = None,
         author: str | None = None,
+        tag: str | None = None,
         since: date | str | None = None,
         until: date | str | None = None,
         cursor: str | None = None,
     ) -> Stats:
-        whose = {"actor": actor, "author": author, "since": since, "until": until}
-        return cast("Stats", self._call("GET", self._path("stats"), None, **whose, cursor=cursor))
+        whose = {"actor": actor, "character": character, "author": author}
+        which = {"tag": tag, "since": since, "until": until, "cursor": cursor}
+        return cast("Stats", self._call("GET", self._path("stats"), None, **whose, **which))
+
+    def review(
+        self,
+        *,
+        actor: str | None = None,
+        character: str | None = None,
+        author: str | None = None,
+        tag: str | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        cursor: str | None = None,
+    ) -> Review:
+        """What a GM might ask each player about, in the latest stretch of the log."""
+        whose = {"actor": actor, "character": character, "author": author}
+        which = {"tag": tag, "since": since, "until": until, "cursor": cursor}
+        return cast("Review", self._call("GET", self._path("review"), None, **whose, **which))
 
     def export(self) -> Iterator[Json]:
         """The lines of an export: the first, which names the head, then each entry up to it."""
@@ -240,11 +328,24 @@ class Rollbook:
     ) -> Json:
         return self._connection.call(method, path, self._headers, body, query)
 
-    def _append(self, path: str, body: Mapping[str, Any], idempotency_key: str | None) -> Json:
+    def _append(
+        self,
+        path: str,
+        body: Mapping[str, Any] | None,
+        idempotency_key: str | None,
+        method: str = "POST",
+    ) -> Json:
         # It is also the roll's nonce, so the service must not be able to guess it.
         key = secrets.token_hex(16) if idempotency_key is None else idempotency_key
         headers = self._headers | {"Idempotency-Key": _visible("idempotency key", key)}
-        return self._connection.call("POST", path, headers, body, {})
+        return self._connection.call(method, path, headers, body, {})
+
+    def _write_character(
+        self, method: str, character_id: str, body: Mapping[str, Any] | None, key: str | None
+    ) -> Character:
+        # Without a key, a late retry would undo whatever someone else had written in between.
+        path = self._path("characters", character_id)
+        return cast("Character", self._append(path, body, key, method))
 
     def _with_token(self, path: str, body: Json, idempotency_key: str | None) -> IssuedKey:
         for _ in range(_TRIES_FOR_A_TOKEN):
@@ -265,10 +366,20 @@ class Rollbook:
             yield from page["items"]
 
 
-def _settings(name: str | None, house_rules: HouseRules | None, enter_faces: bool | None) -> Json:
+def _settings(
+    name: str | None,
+    house_rules: HouseRules | None,
+    enter_faces: bool | None,
+    players_roll: str | None,
+) -> Json:
     rules = house_rules and {system: dict(chosen) for system, chosen in house_rules.items()}
-    settings = {"name": name, "house_rules": rules, "players_enter_faces": enter_faces}
-    return {setting: value for setting, value in settings.items() if value is not None}
+    return _given(
+        name=name, house_rules=rules, players_enter_faces=enter_faces, players_roll=players_roll
+    )
+
+
+def _given(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _path_step(step: str | int) -> str:

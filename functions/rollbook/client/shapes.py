@@ -31,6 +31,8 @@ class Campaign(TypedDict):
     name: str
     house_rules: dict[str, dict[str, str]]
     players_enter_faces: bool
+    players_roll: str
+    """`anything`, `own_characters` or `when_called`."""
     opened_at: str
     head: Head
     commitments: dict[str, str]
@@ -43,11 +45,27 @@ class Opened(TypedDict):
     key: IssuedKey
 
 
+class Character(TypedDict):
+    id: str
+    name: str
+    player: str | None
+    """The id of the key that plays it."""
+    secret: bool
+    can_defend: bool
+    sheet: int
+    """The `seq` of the entry that holds its values."""
+    values: dict[str, int] | None
+    """`None`, as is `defends_with`, for a caller who may not read a secret sheet."""
+    defends_with: str | None
+    retired_at: str | None
+
+
 class Explanation(TypedDict):
     summary: str
     steps: list[str]
     marks: dict[str, list[list[str]]]
     actor: NotRequired[str]
+    warnings: NotRequired[list[str]]
 
 
 class Entry(TypedDict):
@@ -70,12 +88,33 @@ class Entry(TypedDict):
     unsealed_by: int | None
     countered_by: int | None
     cited_by: int | None
+    answered_by: int | None
+    cancelled_by: int | None
 
 
 class Stats(TypedDict):
     rolls: int
     outcomes: dict[str, dict[str, int]]
     dice: list[Json]
+    covered: dict[str, int] | None
+    next: str | None
+    """The `cursor` for the stretch before this one, if one answer could not cover them all."""
+
+
+class Finding(TypedDict):
+    kind: str
+    seqs: list[int]
+    text: str
+
+
+class PlayerFindings(TypedDict):
+    key: str
+    name: str
+    findings: list[Finding]
+
+
+class Review(TypedDict):
+    players: list[PlayerFindings]
     covered: dict[str, int] | None
     next: str | None
     """The `cursor` for the stretch before this one, if one answer could not cover them all."""
