@@ -1,13 +1,22 @@
-"""Choosing rolls: the flags that `log` and `stats` share, and the same choice on the live feed."""
+"""Choosing rolls: the flags that commands share, and the same choice on the live feed."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime, time, timedelta
+from itertools import chain
 from typing import Any
 
 import click
 
+from rollbook.cli.names import Named, id_of, ids_meant, only_one
 from rollbook.cli.session import options
-from rollbook.client import Entry
+from rollbook.cli.terminal import note
+from rollbook.client import Entry, Forbidden, Rollbook
 
+Filters = dict[str, Any]
+
+_ADMIN = {"id": "admin", "name": "admin"}
+"""It writes entries as a key does, but no entry issues it."""
+_REPORT_EVERY = 10_000
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
@@ -24,21 +33,79 @@ def _read_moment(text: str) -> datetime:
 
 
 scope_options = options(
-    click.option("--actor", metavar="NAME", help="Who rolled or defended, in any letter case."),
-    click.option("--author", metavar="KEY_ID", help="The key that rolled."),
+    click.option("--actor", metavar="NAME", help="Who rolled, defended or helped."),
+    click.option("--character", metavar="CHARACTER", help="Whose sheet was used: an id or a name."),
+    click.option("--author", metavar="KEY", help="The key that rolled: its id or its name."),
+    click.option("--tag", help="In any letter case."),
     click.option("--since", type=_read_moment, metavar="TIME", help="As 2026-03-03, or today."),
     click.option("--until", type=_read_moment, metavar="TIME", help="Up to but not including."),
 )
 
 
-def matches(entry: Entry, filters: dict[str, Any]) -> bool:
+def campaign_filters(flags: Mapping[str, Any], rollbook: Rollbook) -> Filters:
+    """The flags that were given, with ids for names. The log is read only where no list will do."""
+
+    def log() -> Iterator[Entry]:
+        for entry in rollbook.entries():
+            if entry["seq"] % _REPORT_EVERY == 0:
+                note(f"Looking for that name in the log: at entry {entry['seq']:,}.")
+            yield entry
+
+    def keys() -> Iterator[Named]:
+        try:
+            yield from rollbook.keys()
+        except Forbidden:  # A player may not list the keys, but each was issued in the open.
+            yield from _bodies(log(), "key_issued")
+
+    def characters(text: str) -> list[str]:
+        # One that has retired, or been renamed, is only in the log.
+        return ids_meant(text, rollbook.characters()) or _ever_characters(text, log())
+
+    return _with_ids(flags, keys, characters)
+
+
+def export_filters(flags: Mapping[str, Any], log: Callable[[], Iterable[Entry]]) -> Filters:
+    """The same for an export, whose entries `log` gives from the first each time it is called."""
+    return _with_ids(
+        flags, lambda: _bodies(log(), "key_issued"), lambda text: _ever_characters(text, log())
+    )
+
+
+def _with_ids(
+    flags: Mapping[str, Any],
+    keys: Callable[[], Iterable[Named]],
+    characters: Callable[[str], list[str]],
+) -> Filters:
+    filters = {name: value for name, value in flags.items() if value and str(value).strip()}
+    if author := filters.get("author"):
+        # Revoked keys count, since their rolls are still in the log.
+        filters["author"] = id_of(author, chain([_ADMIN], keys()), "key")
+    if character := filters.get("character"):
+        filters["character"] = only_one(characters(character), character, "character")
+    return filters
+
+
+def _ever_characters(text: str, log: Iterable[Entry]) -> list[str]:
+    return ids_meant(text, _bodies(log, "character_set"))
+
+
+def _bodies(log: Iterable[Entry], kind: str) -> Iterator[Named]:
+    return (entry["body"] for entry in log if entry["kind"] == kind and entry["body"])
+
+
+def matches(entry: Entry, filters: Filters) -> bool:
     """As the service would judge it. A test holds the two equal."""
     from rollbook.inputs.fields import fold, spelling  # Only a filtered feed waits for pydantic.
 
+    if entry["kind"] != "roll":
+        return False
     body = entry["body"] or {}
     request, result = body.get("request", {}), body.get("result", {})
     actor = entry["explanation"] and entry["explanation"].get("actor")
-    names = [name for name in (actor, result.get("defender", {}).get("name")) if name]
+    sides = [result[role] for role in ("attacker", "defender", "helper") if role in result]
+    helpers = [helper for side in sides for helper in side.get("helpers", [])]
+    others = [result["defender"], *helpers] if "defender" in result else helpers
+    names = [name for name in (actor, *(each["name"] for each in others)) if name]
     at = datetime.fromisoformat(entry["at"])
 
     def passes(name: str, wanted: Any) -> bool:
@@ -46,10 +113,12 @@ def matches(entry: Entry, filters: dict[str, Any]) -> bool:
             case "actor" | "tag":
                 among = names if name == "actor" else request.get("tags", [])
                 return fold(wanted.strip()) in map(fold, among)
+            case "character":
+                return any(each.get("character") == wanted for each in (request, *sides, *helpers))
             case "system" | "outcome":
                 return spelling(wanted) == spelling((request | result).get(name, ""))
             case "since" | "until":
                 return bool(at >= wanted) == (name == "since")
-        return bool(entry["author"] == wanted.strip())
+        return bool(entry["author"] == wanted)
 
-    return entry["kind"] == "roll" and all(passes(*each) for each in filters.items())
+    return all(passes(*each) for each in filters.items())

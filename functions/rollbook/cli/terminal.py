@@ -61,6 +61,15 @@ def say(console: Console, *parts: str | tuple[str, str], lead: str = "") -> None
         margin = Text(" " * margin.cell_len)
 
 
+def note(words: str) -> None:
+    """On standard error, as a warning is, so that `--json` stays JSON."""
+    say(make_console(stderr=True), (words, "dim"))
+
+
+def warn(words: str) -> None:
+    say(make_console(stderr=True), (words, "yellow"), lead="Warning: ")
+
+
 def show_table(console: Console, headings: list[str], rows: list[list[str]]) -> None:
     """Nothing is cut short, since ids are there to be copied. Put users' text last."""
     table = [[Text(plain(cell)) for cell in row] for row in (headings, *rows)]

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from functools import partial
 
 import click
@@ -5,10 +6,10 @@ from rich.console import Console
 
 from rollbook.cli.campaign import show_token
 from rollbook.cli.entries import local_time
-from rollbook.cli.failures import ExitCode, Failure
+from rollbook.cli.names import ids_meant, live_key_id
 from rollbook.cli.session import Session, connected
-from rollbook.cli.terminal import say
-from rollbook.client import Key, Rollbook
+from rollbook.cli.terminal import say, warn
+from rollbook.client import Forbidden, Key
 
 
 @click.group()
@@ -27,7 +28,18 @@ def keys() -> None:
 @connected()
 def issue(session: Session, name: str, role: str) -> None:
     """Give someone a key, and print their join link."""
-    session.show(session.rollbook.issue_key(name, role), partial(show_token, url=session.url))
+    # Asked first, so that nothing can fail between making the token and showing it.
+    known, namesakes = session.rollbook.keys(), []
+    with suppress(Forbidden):  # Issuing has its own refusal, which names the right role.
+        namesakes = ids_meant(name, (key for key in known if not key["revoked_at"]))
+    key = session.rollbook.issue_key(name, role)
+    session.show(key, partial(show_token, url=session.url))
+    if namesakes:
+        warn(
+            f"A live key is named {key['name']} already ({', '.join(namesakes)}), so the log will "
+            f"show them alike. If that one's token was lost, revoke {key['id']} and use "
+            "`rollbook keys replace-token`."
+        )
 
 
 @keys.command("list")
@@ -54,7 +66,8 @@ def revoke(session: Session, key: str) -> None:
     def show_revoked(console: Console, revoked: Key) -> None:
         say(console, (revoked["name"], "bold"), f"'s key {revoked['id']} is revoked.")
 
-    session.show(session.rollbook.revoke_key(_id_of(session.rollbook, key)), show_revoked)
+    rollbook = session.rollbook
+    session.show(rollbook.revoke_key(live_key_id(key, rollbook.keys())), show_revoked)
 
 
 @keys.command()
@@ -65,20 +78,5 @@ def replace_token(session: Session, key: str) -> None:
 
     KEY is its key's id, or its holder's name.
     """
-    replaced = session.rollbook.replace_token(_id_of(session.rollbook, key))
+    replaced = session.rollbook.replace_token(live_key_id(key, session.rollbook.keys()))
     session.show(replaced, partial(show_token, url=session.url))
-
-
-def _id_of(rollbook: Rollbook, id_or_name: str) -> str:
-    from rollbook.inputs.fields import fold  # Here, so that `--help` need not wait for pydantic.
-
-    known, wanted = list(rollbook.keys()), id_or_name.strip()
-    if any(key["id"] == wanted for key in known):
-        return wanted
-    live = (key for key in known if not key["revoked_at"])
-    named = [key["id"] for key in live if fold(key["name"]) == fold(wanted)]
-    if not named:
-        raise Failure(f"No live key has the id or name {wanted}.", ExitCode.NOT_FOUND)
-    if len(named) > 1:
-        raise Failure(f"Several keys are named {wanted}. Give one's id: {', '.join(named)}.")
-    return named[0]

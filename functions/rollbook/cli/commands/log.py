@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from rollbook.cli.entries import show_entry, show_line
-from rollbook.cli.filters import matches, scope_options
+from rollbook.cli.filters import Filters, campaign_filters, matches, scope_options
 from rollbook.cli.session import Session, connected
-from rollbook.cli.terminal import make_console, say
+from rollbook.cli.terminal import note
 from rollbook.client import Entry, Rollbook
 
 
@@ -15,7 +15,6 @@ from rollbook.client import Entry, Rollbook
 @scope_options
 @click.option("--system", help="three-rule, pip-combat or notation.")
 @click.option("--outcome", help="Such as critical-hit.")
-@click.option("--tag")
 @click.option(
     "-n", "--limit", type=click.IntRange(0, 10**9), default=20, metavar="N", help="The last N (20)."
 )
@@ -31,7 +30,7 @@ def log(
     With any filter, it shows the rolls that match them all. Times are local.
     """
     rollbook = session.rollbook
-    filters = {name: value for name, value in flags.items() if value and str(value).strip()}
+    filters = campaign_filters(flags, rollbook)
     # The past ends at this head and the feed starts there, so nothing is missed or shown twice.
     head = rollbook.campaign()["head"]["seq"]
     past: Iterable[Entry]
@@ -51,18 +50,12 @@ def log(
             if not filters or matches(entry, filters):
                 session.show(entry, show_entry if steps else show_line)
     elif filters and limit and not shown:
-        _note("No roll matches.")
+        note("No roll matches.")
 
 
-def _latest_rolls(
-    rollbook: Rollbook, filters: dict[str, Any], head: int, limit: int
-) -> list[Entry]:
+def _latest_rolls(rollbook: Rollbook, filters: Filters, head: int, limit: int) -> list[Entry]:
     found = (entry for entry in rollbook.rolls(**filters) if entry["seq"] <= head)
     latest = list(islice(found, limit + 1))
     if 0 < limit < len(latest):
-        _note(f"These are the last {limit:,} that match; --all shows the earlier ones too.")
+        note(f"These are the last {limit:,} that match; --all shows the earlier ones too.")
     return latest[:limit][::-1]
-
-
-def _note(words: str) -> None:
-    say(make_console(stderr=True), (words, "dim"))

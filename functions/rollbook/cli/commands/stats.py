@@ -4,7 +4,7 @@ import click
 from rich.console import Console
 
 from rollbook.cli.fairness import show_figures
-from rollbook.cli.filters import scope_options
+from rollbook.cli.filters import campaign_filters, scope_options
 from rollbook.cli.session import Session, connected
 from rollbook.cli.terminal import say
 from rollbook.client import Stats
@@ -22,7 +22,8 @@ def stats(session: Session, **scope: Any) -> None:
 
     It counts the public dice that the service drew, voided ones too. Times are local.
     """
-    session.show(session.rollbook.stats(**scope), _show_stats)
+    rollbook = session.rollbook
+    session.show(rollbook.stats(**campaign_filters(scope, rollbook)), _show_stats)
 
 
 def _show_stats(console: Console, counted: Stats) -> None:
