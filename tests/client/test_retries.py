@@ -10,6 +10,7 @@ from tests.client.wire import answer_lost, answering, delivered, request_lost
 from tests.support.api import Seat
 from tests.support.cast import FROLON
 
+CLIMB = {"system": "three-rule", "character": "frolon"}
 FAULTS = [request_lost, answer_lost, answering(503), answering(504)]
 
 
@@ -42,6 +43,39 @@ def test_every_write_lands_once_when_its_answer_is_lost(wire, gm, ana, call, wri
     wire.fates = [answer_lost]
     call(wire.client(gm))
     assert kinds(gm, after=4) == written
+
+
+@pytest.mark.parametrize(
+    ("call", "written"),
+    [
+        (lambda gm, ana: gm.put_character("karl", {"name": "Karl"}), ["character_set"]),
+        (lambda gm, ana: gm.retire_character("frolon"), ["character_retired"]),
+        (lambda gm, ana: gm.call([{"request": CLIMB}] * 2), ["roll_called"] * 2),
+        (lambda gm, ana: gm.cancel(5, "Never mind"), ["call_cancelled"]),
+        (lambda gm, ana: ana.answer(5, trait="Climbing"), ["roll"]),
+    ],
+)
+def test_so_does_every_write_about_a_character_or_a_call(wire, gm, ana, call, written):
+    referee = wire.client(gm)
+    referee.put_character("frolon", {"name": "Frolon", "player": ana.id, "values": {"Climbing": 4}})
+    referee.call([{"request": CLIMB}])
+    wire.fates = [answer_lost]
+    call(referee, wire.client(ana))
+    assert kinds(gm, after=5) == written
+
+
+def test_a_late_retry_does_not_undo_a_later_change_to_a_sheet(wire, gm):
+    client = wire.client(gm)
+    client.put_character("karl", {"name": "Karl", "values": {"hit_dice": 3}})
+
+    def overtaken(request, deliver):
+        deliver()
+        gm.send("PATCH", "characters/karl", {"values": {"hit_dice": 1}}).expect(200)
+        request_lost(request, deliver)
+
+    wire.fates = [overtaken]
+    client.change_character("karl", {"values": {"hit_dice": 2}})
+    assert client.character("karl")["values"] == {"hit_dice": 1}
 
 
 def test_when_retries_run_out_the_error_has_the_key_that_settles_it(wire, gm):

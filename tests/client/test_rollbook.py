@@ -11,6 +11,7 @@ from rollbook.client import Rollbook, shapes
 from rollbook.ledger.kind import EntryExplanation
 from rollbook.ledger.registry import LINKS
 from rollbook.service.campaigns import CampaignView, Opened
+from rollbook.service.characters import CharacterView
 from rollbook.service.keys import IssuedKey, KeyView
 from rollbook.service.stats import Stats
 from rollbook.service.view import EntryView
@@ -34,6 +35,7 @@ def test_importing_it_loads_none_of_the_service():
     ("ours", "theirs"),
     [
         (shapes.Campaign, CampaignView),
+        (shapes.Character, CharacterView),
         (shapes.Entry, EntryView),
         (shapes.Explanation, EntryExplanation),
         (shapes.IssuedKey, IssuedKey),
@@ -134,6 +136,27 @@ def test_times_may_be_dates_or_zoned(wire, gm):
     in_athens = datetime(2026, 3, 1, 21, tzinfo=timezone(timedelta(hours=2)))
     assert seqs(rollbook.rolls(since=in_athens, until=date(2026, 3, 2))) == [3]
     assert rollbook.stats(until=in_athens)["rolls"] == 0
+
+
+def test_sheets_calls_and_their_filters_reach_the_service(wire, admin, gm, ana):
+    opened = wire.client(admin).open_campaign("North", players_roll="when_called")
+    assert opened["campaign"]["players_roll"] == "when_called"
+    referee, player = wire.client(gm), wire.client(ana)
+    settings = referee.change_settings(players_roll="own_characters", players_enter_faces=True)
+    assert settings["players_roll"] == "own_characters"
+    referee.put_character("frolon", {"name": "Frolon", "player": ana.id, "values": {"Luck": 1}})
+    changed = referee.change_character("frolon", {"values": {"Luck": None, "Climbing": 2}})
+    assert changed["values"] == {"Climbing": 2}
+    assert list(player.characters()) == [changed]
+
+    request = {"system": "three-rule", "character": "frolon", "tags": ["wall"]}
+    assert referee.call([{"request": request}]) == list(player.calls())
+    answer = player.answer(7, trait="Climbing", faces={"pool": (6, 6)})
+    referee.roll(FROLON)
+    assert answer["body"]["dice"][0]["faces"] == [6, 6]
+    assert list(player.rolls(character="frolon")) == [answer]
+    for scope in ({"character": "frolon"}, {"tag": "wall"}):
+        assert player.stats(**scope)["covered"] == {"first_seq": 8, "last_seq": 8}
 
 
 def test_following_starts_at_the_call_and_loses_nothing_in_an_outage(wire, gm):

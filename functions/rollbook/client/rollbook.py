@@ -179,7 +179,7 @@ class Rollbook:
         seq: int,
         *,
         trait: str | None = None,
-        faces: Mapping[str, Sequence[int]] | None = None,
+        faces: Mapping[str, Sequence[int | str]] | None = None,
         idempotency_key: str | None = None,
     ) -> Entry:
         """Roll what the call at `seq` asks for."""
