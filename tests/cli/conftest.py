@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 
 from rollbook import client
+from tests.cli.party import gather
 from tests.cli.shell import Shell
 from tests.client.wire import Wire
 
@@ -18,3 +19,9 @@ def shell(gm, clock):
         time.tzset()
         yield Shell(wire, gm.token)
     time.tzset()
+
+
+@pytest.fixture
+def ben(gm, ana):
+    """With him comes the whole party."""
+    return gather(gm, ana)

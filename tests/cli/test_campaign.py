@@ -59,6 +59,15 @@ def test_settings_change_only_what_is_named(shell, gm):
     assert "SYSTEM.RULE=VALUE" in shell.error("settings --house-rule doubles=pairs")
 
 
+def test_what_players_may_roll_is_set_and_shown_with_the_settings(shell, gm):
+    assert "(--players-roll anything)" in shell.text("settings")
+    assert "only when the GM calls" in shell.text("settings --players-roll when-called")
+    assert shell.one("settings --name Gododdin")["players_roll"] == "when_called"
+    assert "own_characters" in shell.error("settings --players-roll nothing")
+    opening = "campaigns open North --id north --players-roll own_characters"
+    assert "(--players-roll own-characters)" in shell.text(opening, ROLLBOOK_TOKEN=ADMIN_TOKEN)
+
+
 def test_the_gm_voids_rotates_and_unseals(shell, gm, ana):
     gm.roll(FROLON)
     assert shell.one("void 4 out of turn")["body"]["reason"] == "out of turn"

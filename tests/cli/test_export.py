@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from rollbook.verify.audit import audit
+from tests.cli.party import CLIMB, STRIKE, parried
 from tests.cli.shell import IN_MEMORY
 from tests.client.wire import delivered, request_lost
 from tests.support.api import admin_of
-from tests.support.cast import DEFENDED, FROLON
+from tests.support.cast import DEFENDED, FROLON, counter
 from tests.support.server import ROLLBOOK, serving
 
 
@@ -29,6 +30,19 @@ def test_json_lines_are_the_log_exactly_and_verify(shell, gm, ana):
     assert "Þórr".encode() in result.stdout_bytes
     assert audit(io.BytesIO(result.stdout_bytes)).failure is None
     assert result.stderr == "Exported 5 entries of hen-ogledd, 1 of them sealed from this key.\n"
+
+
+@IN_MEMORY
+def test_verify_claims_no_more_of_a_secret_side_than_the_export_shows(shell, gm, ana, ben):
+    gm.roll(CLIMB)
+    gm.roll(STRIKE)
+    whole = shell.text("verify -", stdin=shell.text("export"))
+    assert "Resolved 3 rolls again" in whole
+    assert "sealed" not in whole
+    hers = shell.text("verify -", stdin=shell.text("export", ROLLBOOK_TOKEN=ana.token))
+    assert "Resolved 1 roll again" in hers
+    assert "the sealed bodies of 2 entries (7, 10)" in hers
+    assert "what 1 entry (11) took from a sealed entry" in hers
 
 
 @IN_MEMORY
@@ -54,6 +68,43 @@ def test_csv_has_a_row_for_each_entry(shell, gm, ana):
     assert attack.items() >= wanted.items()
     assert (damage["total"], damage["dice"], damage["voided_by"]) == ("-7", "d4: 2", "6")
     assert (hidden["visibility"], hidden["actor"], hidden["dice"]) == ("sealed", "", "")
+
+
+@IN_MEMORY
+def test_csv_only_gains_columns_at_the_end(shell):
+    released = (
+        "seq,time_utc,kind,by,visibility,actor,label,system,outcome,total,successes,damage,dice,"
+        "physical,voided_by,summary,tags,author,hash,"
+    )
+    assert shell.run("export --format csv").stdout_bytes.decode("utf-8-sig").startswith(released)
+
+
+@IN_MEMORY
+def test_csv_knows_pools_counterattacks_sheets_and_calls(shell, gm, ben):
+    gm.roll(DEFENDED)
+    gm.roll(counter(9))
+    gm.post("calls", {"calls": [{"request": CLIMB | {"modifiers": [-1]}}] * 2}).expect(201)
+    ben.post("entries/11/answer", {}, key="climb").expect(201)
+    gm.post("entries/12/cancel", {"reason": "No"}).expect(201)
+    attack = parried(gm)["seq"]
+    shell.run(f"roll --counter-to {attack} --trait Prowess")
+    wanted = {
+        5: {"character": "karl", "player": gm.read("characters/karl")["player"]},
+        7: {"character": "dragon", "values": "Prowess=5, Coordination=4, hit_dice=8, armor=2"},
+        9: {"pool": 8, "pips": 3, "defender_pool": 9, "defender_pips": 4, "countered_by": 10},
+        10: {"pool": 12, "counter_to": 9, "defender": "Karl", "character": ""},
+        11: {"character": "frolon", "player": ben.id, "call": 11, "answered_by": 13, "pool": ""},
+        12: {"cancelled_by": 14},
+        13: {"trait": "Climbing", "pool": 3, "call": 11, "sheets": "frolon #6"},
+        14: {"call": 12},
+        attack - 1: {"character": "dragon", "pool": 9, "pips": 4, "cited_by": attack},
+        attack: {"character": "karl", "defender_character": "dragon", "defender_pool": ""},
+        attack + 2: {"counter_to": attack, "character": "dragon", "pips": "", "defender_pips": 2},
+    }
+    exported = rows(shell.run("export --format csv").stdout_bytes)
+    for seq, cells in wanted.items():
+        found = {name: exported[seq - 1][name] for name in cells}
+        assert found == {name: str(value) for name, value in cells.items()}, seq
 
 
 @IN_MEMORY

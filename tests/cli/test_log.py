@@ -3,6 +3,7 @@ from urllib.parse import urlencode
 
 import pytest
 
+from tests.cli.party import CLIMB, STRIKE
 from tests.cli.shell import IN_MEMORY
 from tests.client.wire import after, delivered, request_lost
 from tests.support.cast import ATTACK, BRYN, DEFENDED, DRAGON, FROLON, part
@@ -56,6 +57,9 @@ def test_a_date_starts_at_the_local_midnight(shell, gm, clock):
         {"actor": " DRAGON"},
         {"actor": "strasse"},
         {"actor": "Bryn"},
+        {"actor": "frolon the bold"},
+        {"character": "frolon"},
+        {"character": "dragon"},
         {"author": "ana"},
         {"system": "Three_Rule"},
         {"outcome": "Defended", "actor": "karl"},
@@ -64,7 +68,11 @@ def test_a_date_starts_at_the_local_midnight(shell, gm, clock):
     ],
     ids=str,
 )
-def test_the_live_feed_is_filtered_as_the_service_filters_the_past(shell, gm, ana, clock, filters):
+def test_the_live_feed_is_filtered_as_the_service_filters_the_past(
+    shell, gm, ana, ben, clock, monkeypatch, filters
+):
+    helped = STRIKE["attacker"] | {"helpers": [{"character": "frolon", "trait": "Prowess"}]}
+
     def play():
         for seat, request in [
             (ana, FROLON | {"actor": "Straße", "tags": ["Night"]}),
@@ -73,13 +81,23 @@ def test_the_live_feed_is_filtered_as_the_service_filters_the_past(shell, gm, an
             (gm, part("defender", DRAGON, actor="Wyrm")),
             (ana, part("helper", BRYN)),
             (ana, ATTACK | {"defender": DRAGON | {"helpers": [BRYN]}}),
+            (ben, CLIMB),
+            (ana, STRIKE | {"attacker": helped}),
         ]:
             clock.sleep(60)
             seat.roll(request)
-        gm.post("entries/5/void", {"reason": "Dragon"}).expect(201)
+        gm.post("entries/10/void", {"reason": "Dragon"}).expect(201)
+        gm.post("calls", {"calls": [{"request": CLIMB | {"tags": ["night"]}}]}).expect(201)
 
     filters = {name: ana.id if value == "ana" else value for name, value in filters.items()}
-    shell.wire.fates = [after(play), delivered, delivered, delivered, ctrl_c]
+    pauses = [play]
+
+    def pause(seconds):
+        if not pauses:
+            raise KeyboardInterrupt
+        pauses.pop()()
+
+    monkeypatch.setattr("rollbook.client.rollbook.sleep", pause)
     flags = [f"--{name}={value}" for name, value in filters.items()]
     followed = shell.objects("log --follow", *flags, exits=130, ROLLBOOK_TOKEN=ana.token)
     assert followed == ana.read_all(f"rolls?order=asc&{urlencode(filters)}") != []

@@ -9,9 +9,14 @@ from rollbook.cli.failures import Failure
 from rollbook.cli.session import options
 from rollbook.cli.shorthand import read_pairs
 from rollbook.cli.terminal import plain, say
-from rollbook.client import IssuedKey
+from rollbook.client import Campaign, IssuedKey
 
 _HOUSE_RULE = "SYSTEM.RULE=VALUE"
+_PLAYERS_ROLL = {
+    "anything": "Players may roll anything, and keep their own sheets",
+    "own_characters": "Players roll only their own characters, from sheets that the GM keeps",
+    "when_called": "Players roll only when the GM calls for it",
+}
 
 settings_options = options(
     click.option(
@@ -26,6 +31,11 @@ settings_options = options(
         default=None,
         help="Whether players may enter physical dice.",
     ),
+    click.option(
+        "--players-roll",
+        metavar="[anything|own-characters|when-called]",
+        help="Whether players may roll what they like, only from their sheets, or only on a call.",
+    ),
 )
 
 
@@ -37,6 +47,14 @@ def read_house_rules(texts: Iterable[str]) -> dict[str, dict[str, str]]:
             raise Failure(f"--house-rule takes {_HOUSE_RULE}; `rollbook settings` lists them.")
         chosen.setdefault(system, {})[rule.replace("-", "_")] = value
     return chosen
+
+
+def show_what_players_may(console: Console, campaign: Campaign) -> None:
+    rolling = campaign.get("players_roll", "anything")  # An older service has no such setting.
+    meaning = _PLAYERS_ROLL.get(rolling, "Players roll as a later version allows")
+    say(console, f"{meaning} (--players-roll {rolling.replace('_', '-')}).")
+    may = "may" if campaign["players_enter_faces"] else "may not"
+    say(console, f"Players {may} enter physical dice.")
 
 
 def show_token(console: Console, key: IssuedKey, url: str) -> None:

@@ -29,24 +29,27 @@ _MARK_STYLES = {
     "failure": "red",
 }
 """A die with several marks takes the first of these."""
+_SEALED_NOUNS = {"roll": "roll", "roll_called": "call for a roll", "secret_sheet_set": "sheet"}
 
 
 def show_line(console: Console, entry: Entry) -> None:
-    label = _request(entry).get("label")
+    label = roll_body(entry).get("request", {}).get("label")  # A call's is in its summary.
     notes = _notes(entry)
+    lead = f"{'#' + str(entry['seq']):>5}  {local_time(entry['at'])}  "
     say(
         console,
         f"{label}: " if label else "",
         (summary(entry), _style(entry)),
         (f" ({', '.join(notes)})" if notes else "", "dim"),
-        lead=f"{'#' + str(entry['seq']):>5}  {local_time(entry['at'])}  ",
+        lead=lead,
     )
+    _show_warnings(console, entry, " " * len(lead))
 
 
 def show_entry(console: Console, entry: Entry) -> None:
     number = f"#{entry['seq']} "
     margin = " " * len(number)
-    request = _request(entry)
+    request = request_of(entry)
     say(console, (summary(entry), f"bold {_style(entry)}"), lead=number)
     if label := request.get("label"):
         say(console, label, lead=margin)
@@ -58,6 +61,7 @@ def show_entry(console: Console, entry: Entry) -> None:
             say(console, *faces, lead=f"{margin}{die_name(group):<{width}}  ")
         for step in explanation["steps"]:
             say(console, step, lead=f"{margin}- ")
+    _show_warnings(console, entry, margin)
     tags = [f"tagged {tag}" for tag in request.get("tags", [])]
     say(console, (", ".join([local_time(entry["at"]), *_notes(entry), *tags]), "dim"), lead=margin)
 
@@ -65,7 +69,11 @@ def show_entry(console: Console, entry: Entry) -> None:
 def summary(entry: Entry) -> str:
     if entry["explanation"]:
         return entry["explanation"]["summary"]
-    return "A sealed roll." if entry["kind"] == "roll" else "A sealed entry."
+    return f"A sealed {_SEALED_NOUNS.get(entry['kind'], 'entry')}."
+
+
+def warnings_of(entry: Entry) -> list[str]:
+    return entry["explanation"].get("warnings", []) if entry["explanation"] else []
 
 
 def visibility(entry: Entry) -> str:
@@ -91,8 +99,10 @@ def roll_body(entry: Entry) -> Json:
     return entry["body"] if entry["body"] and entry["kind"] == "roll" else {}
 
 
-def _request(entry: Entry) -> Json:
-    request: Json = roll_body(entry).get("request", {})
+def request_of(entry: Entry) -> Json:
+    """The roll that it records, or calls for."""
+    has_one = entry["kind"] in ("roll", "roll_called")
+    request: Json = entry["body"]["request"] if entry["body"] and has_one else {}
     return request
 
 
@@ -108,19 +118,44 @@ def _notes(entry: Entry) -> list[str]:
     if body := entry["body"]:
         if entry["kind"] == "roll":
             notes.append(f"by {body['by']['name']}")
+        if entry["kind"] == "roll_called":
+            notes += _terms_of_call(body["request"])
         if via := body["by"].get("via"):
             notes.append(f"via {via}")
         if entry["sealed"]:
             notes.append(visibility(entry))
         if any(group["source"] == "physical" for group in roll_body(entry).get("dice", [])):
             notes.append("physical dice")
-    links = {
-        "voided": entry["voided_by"],
-        "unsealed": entry["unsealed_by"],
-        "countered": entry["countered_by"],
-        "cited": entry["cited_by"],
-    }
-    return notes + [f"{link} by #{seq}" for link, seq in links.items() if seq]
+    if call := roll_body(entry).get("request", {}).get("call"):
+        notes.append(f"answers #{call}")
+    # Every link is named as `voided_by` is, a later version's too.
+    links = {name: seq for name, seq in entry.items() if name.endswith("_by") and seq}
+    return notes + [f"{name.replace('_', ' ')} #{seq}" for name, seq in links.items()]
+
+
+def _terms_of_call(request: Json) -> list[str]:
+    """As the flags would say them, since its summary names only the game."""
+    terms = []
+    for role in ("", "attacker", "defender", "helper"):
+        who = request.get(role, {}) if role else request
+        terms += _taking_part(role or "as", who)
+        for helper in who.get("helpers", []):
+            terms += _taking_part("helped by", helper)
+        for each in who.get("modifiers", []):
+            terms.append(f"{each['dice']:+} {each.get('reason', 'modifier')}")
+    numbers = {"gimmick": "Gimmick ", "target": "target ", "counter_to": "counters #"}
+    return terms + [f"{words}{request[name]}" for name, words in numbers.items() if name in request]
+
+
+def _taking_part(role: str, who: Json) -> list[str]:
+    name = f"#{who['rolled']}" if "rolled" in who else who.get("character") or who.get("name")
+    trait = f":{who['trait']}" if "trait" in who else ""
+    return [f"{role} {name}{trait}"] if name else []
+
+
+def _show_warnings(console: Console, entry: Entry, margin: str) -> None:
+    for warning in warnings_of(entry):
+        say(console, (warning, "yellow"), lead=f"{margin}Warning: ")
 
 
 def _faces(faces: list[int], marks: list[list[str]]) -> list[tuple[str, str]]:

@@ -1,22 +1,21 @@
 """Choosing rolls: the flags that commands share, and the same choice on the live feed."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, time, timedelta
 from itertools import chain
 from typing import Any
 
 import click
 
-from rollbook.cli.names import Named, id_of, ids_meant, only_one
+from rollbook.cli.lookups import bodies_of, every_key, whole_log
+from rollbook.cli.names import Named, id_of, ids_meant
 from rollbook.cli.session import options
-from rollbook.cli.terminal import note
-from rollbook.client import Entry, Forbidden, Rollbook
+from rollbook.client import Entry, Rollbook
 
 Filters = dict[str, Any]
 
 _ADMIN = {"id": "admin", "name": "admin"}
 """It writes entries as a key does, but no entry issues it."""
-_REPORT_EVERY = 10_000
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
@@ -45,52 +44,35 @@ scope_options = options(
 def campaign_filters(flags: Mapping[str, Any], rollbook: Rollbook) -> Filters:
     """The flags that were given, with ids for names. The log is read only where no list will do."""
 
-    def log() -> Iterator[Entry]:
-        for entry in rollbook.entries():
-            if entry["seq"] % _REPORT_EVERY == 0:
-                note(f"Looking for that name in the log: at entry {entry['seq']:,}.")
-            yield entry
-
-    def keys() -> Iterator[Named]:
-        try:
-            yield from rollbook.keys()
-        except Forbidden:  # A player may not list the keys, but each was issued in the open.
-            yield from _bodies(log(), "key_issued")
-
-    def characters(text: str) -> list[str]:
+    def characters(text: str) -> Iterable[Named]:
+        in_play = list(rollbook.characters())
         # One that has retired, or been renamed, is only in the log.
-        return ids_meant(text, rollbook.characters()) or _ever_characters(text, log())
+        return (
+            in_play if ids_meant(text, in_play) else bodies_of("character_set", whole_log(rollbook))
+        )
 
-    return _with_ids(flags, keys, characters)
+    return _with_ids(flags, lambda: every_key(rollbook), characters)
 
 
 def export_filters(flags: Mapping[str, Any], log: Callable[[], Iterable[Entry]]) -> Filters:
     """The same for an export, whose entries `log` gives from the first each time it is called."""
     return _with_ids(
-        flags, lambda: _bodies(log(), "key_issued"), lambda text: _ever_characters(text, log())
+        flags, lambda: bodies_of("key_issued", log()), lambda _: bodies_of("character_set", log())
     )
 
 
 def _with_ids(
     flags: Mapping[str, Any],
     keys: Callable[[], Iterable[Named]],
-    characters: Callable[[str], list[str]],
+    characters: Callable[[str], Iterable[Named]],
 ) -> Filters:
     filters = {name: value for name, value in flags.items() if value and str(value).strip()}
     if author := filters.get("author"):
         # Revoked keys count, since their rolls are still in the log.
         filters["author"] = id_of(author, chain([_ADMIN], keys()), "key")
     if character := filters.get("character"):
-        filters["character"] = only_one(characters(character), character, "character")
+        filters["character"] = id_of(character, characters(character), "character")
     return filters
-
-
-def _ever_characters(text: str, log: Iterable[Entry]) -> list[str]:
-    return ids_meant(text, _bodies(log, "character_set"))
-
-
-def _bodies(log: Iterable[Entry], kind: str) -> Iterator[Named]:
-    return (entry["body"] for entry in log if entry["kind"] == kind and entry["body"])
 
 
 def matches(entry: Entry, filters: Filters) -> bool:

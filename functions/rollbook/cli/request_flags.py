@@ -1,30 +1,48 @@
-"""Roll requests from the command line, for `roll` and `odds` alike."""
+"""Roll requests from the command line, for `roll`, `odds` and `call` alike."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import BinaryIO
 
 import click
 
+from rollbook.cli.counterattacks import OTHER_SIDE, swapped
 from rollbook.cli.failures import ExitCode, Failure
+from rollbook.cli.lookups import Lookups
 from rollbook.cli.request_file import read_requests
 from rollbook.cli.session import options
-from rollbook.cli.shorthand import once_each, read_faces, read_modifier, read_pairs, read_sheet
-from rollbook.client import Rollbook
+from rollbook.cli.shorthand import (
+    choice_in,
+    once_each,
+    read_character,
+    read_faces,
+    read_modifier,
+    read_pairs,
+    read_sheet,
+)
+from rollbook.cli.vacancies import is_combat, sides_missing, with_own_character
 from rollbook.client.shapes import Json
 
 SHEET_HELP = """
-A SHEET is a name, then pips, hit-dice and any of trait, combat-dice, armor, modifier and id:
+A SHEET is a character, with its trait unless it defends. Or it is typed by hand: a name, then pips,
+hit-dice and any of trait, combat-dice, armor and id. Either may have modifiers.
 
 \b
+  "karl:Prowess modifier=+1:flanking"
   "Karl pips=3 hit-dice=1 combat-dice=3 modifier=+1:flanking"
 
 In its place, the number of an entry stands for a part that was rolled earlier.
 """
 
-_OTHER_SIDE = {"attacker": "defender", "defender": "attacker"}
-
 request_options = options(
     click.argument("expression", nargs=-1),
+    click.option(
+        "-c", "--character", metavar="CHARACTER[:TRAIT]", help="Whose sheet to roll from."
+    ),
+    click.option("-t", "--trait", metavar="NAME", help="The trait on that sheet."),
+    click.option(
+        "--value", multiple=True, metavar="NAME=N", help="Notation: @NAME, in place of the sheet."
+    ),
     click.option("--target", metavar="N", help="Notation: the total to meet or beat."),
     click.option("-g", "--gimmick", metavar="N", help="Three-rule: the character's Gimmick."),
     click.option(
@@ -54,15 +72,19 @@ record_options = options(
         type=click.Choice(["public", "private", "blind"], case_sensitive=False),
         help="Private is for you and the GM; blind, for the GM alone.",
     ),
-    click.option(
-        "--faces", multiple=True, metavar="[GROUP=]FACES", help="Physical dice, as 6,3,3,1."
-    ),
+)
+
+faces_option = click.option(
+    "--faces", multiple=True, metavar="[GROUP=]FACES", help="Physical dice, as 6,3,3,1."
 )
 
 
 @dataclass(frozen=True)
 class RequestFlags:
     expression: tuple[str, ...]
+    character: str | None
+    trait: str | None
+    value: tuple[str, ...]
     target: str | None
     gimmick: str | None
     modifier: tuple[str, ...]
@@ -83,12 +105,25 @@ class RequestFlags:
     visibility: str | None = None
     faces: tuple[str, ...] = ()
 
-    def requests(self, rollbook: Rollbook) -> list[Json]:
+    def to_roll(self, lookups: Lookups) -> list[Json]:
+        requests = [with_own_character(lookups, it) for it in self._requests(lookups)]
+        if not self.file:
+            _check_sides(requests[0], may_lack=0)
+        return [request | self._record(request) for request in requests]
+
+    def to_call_for(self, lookups: Lookups) -> list[Json]:
+        """They may leave open which character rolls, and with which trait."""
+        requests = self._requests(lookups, may_be_bare=True)
+        if not self.file:
+            _check_sides(requests[0], may_lack=1)
+        return [request | self._record(request) for request in requests]
+
+    def _requests(self, lookups: Lookups, *, may_be_bare: bool = False) -> list[Json]:
         """A flag replaces the same field of a file's requests."""
         by_system = {
             "notation": self._notation(),
             "three-rule": self._three_rule(),
-            "pip-combat": self._pip_combat(),
+            "pip-combat": self._pip_combat(lookups),
         }
         asked = [{"system": system} | fields for system, fields in by_system.items() if fields]
         if len(asked) > 1:
@@ -96,30 +131,54 @@ class RequestFlags:
             raise Failure(f"Those arguments mix {systems}. A roll is in one system.")
         if self.file:
             requests = [_overlaid(request, *asked) for request in read_requests(self.file)]
-        elif asked:
-            requests = [self._lined_up(asked[0], rollbook)]
-        else:
-            raise Failure("Which dice? Give notation (2d6+3), --gimmick, --attacker or --file.")
-        return [request | self._record(request) for request in requests]
+            return [self._with_acting(lookups, request) for request in requests]
+        if not (asked or may_be_bare or self._acting()):
+            raise Failure(
+                "Which dice? Give notation (2d6+3), --character, --gimmick, --attacker or --file."
+            )
+        request = self._with_acting(lookups, asked[0] if asked else {"system": "three-rule"})
+        if self.counter_to is not None:
+            for role in filter(OTHER_SIDE.__contains__, sides_missing(request)):
+                request[role] = swapped(lookups, self.counter_to, role) | request.get(role, {})
+        return [request]
+
+    def _acting(self) -> Json:
+        fields = [*read_character(self.character or "").items(), *_given(trait=self.trait).items()]
+        return once_each("The command", fields)
+
+    def _with_acting(self, lookups: Lookups, request: Json) -> Json:
+        """In pip combat, the one who acts is the attacker, or whoever rolls the part."""
+        if not (acting := _with_id(lookups, self._acting())):
+            return request
+        if not is_combat(request):
+            if "expression" in request and "trait" in acting:
+                raise Failure("Notation names its own values, as in 1d20+@Strength.")
+            return request | acting
+        role = choice_in(request, "part") or "attacker"
+        side = request.get(role) or {}
+        if not isinstance(side, dict) or (not self.file and side.keys() & acting.keys()):
+            raise Failure(f"The {role} is given twice. Leave out --character or --trait.")
+        return request | {role: side | acting}
 
     def _notation(self) -> Json:
         expression = " ".join(self.expression)
         if expression.lower().endswith(".json") or expression == "-":
             raise Failure(f"To read a request, use --file {expression}")
-        return _given(expression=expression, target=self.target)
+        values = read_pairs("--value", self.value, "NAME=N")
+        return _given(expression=expression, target=self.target, values=values)
 
     def _three_rule(self) -> Json:
         return _given(gimmick=self.gimmick, modifiers=list(map(read_modifier, self.modifier)))
 
-    def _pip_combat(self) -> Json:
+    def _pip_combat(self, lookups: Lookups) -> Json:
         sheets = _given(attacker=self.attacker, defender=self.defender, helper=self.helper)
-        fields: Json = {role: read_sheet(f"--{role}", text) for role, text in sheets.items()}
+        fields: Json = {role: _side(lookups, f"--{role}", text) for role, text in sheets.items()}
         helping = _given(attacker=self.attacker_helper, defender=self.defender_helper)
         for role, texts in helping.items():
-            helpers = [read_sheet(f"--{role}-helper", text) for text in texts]
+            helpers = [_side(lookups, f"--{role}-helper", text) for text in texts]
             fields.setdefault(role, {})["helpers"] = helpers
         if self.part or self.helper:
-            roles = list(fields) or (["attacker"] if self.counter_to else [])
+            roles = list(fields) or (["attacker"] if self.counter_to or self._acting() else [])
             if len(roles) != 1:
                 raise Failure(
                     "A part is one of --attacker, --defender and --helper, alone. "
@@ -129,22 +188,7 @@ class RequestFlags:
         allow_counter = False if self.no_counter else None
         return fields | _given(counter_to=self.counter_to, allow_counter=allow_counter)
 
-    def _lined_up(self, request: Json, rollbook: Rollbook) -> Json:
-        """With both sides, unless it is a part. A counterattack may borrow them from the attack."""
-        if request["system"] != "pip-combat":
-            return request
-        for role in [request["part"]] if "part" in request else _OTHER_SIDE:
-            side = request.get(role, {})
-            if side.keys() - {"helpers"}:
-                continue
-            if self.counter_to is None or role not in _OTHER_SIDE:
-                alone = "" if side or "part" in request else ", or --part to roll one side alone"
-                raise Failure(f"Give --{role}{alone}.")
-            request[role] = _swapped(rollbook, self.counter_to, role) | side
-        return request
-
     def _record(self, request: Json) -> Json:
-        faces = (read_faces(text, _usual_group(request)) for text in self.faces)
         return _given(
             actor=self.actor,
             label=self.label,
@@ -152,8 +196,12 @@ class RequestFlags:
             metadata=read_pairs("--metadata", self.metadata, "NAME=TEXT"),
             stakes=read_pairs("--stake", self.stake, "OUTCOME=TEXT"),
             visibility=self.visibility,
-            faces=once_each("--faces", faces),
+            faces=faces_for(request, self.faces),
         )
+
+
+def faces_for(request: Json, texts: Iterable[str]) -> dict[str, list[str]]:
+    return once_each("--faces", (read_faces(text, _usual_group(request)) for text in texts))
 
 
 def _given(**fields: object) -> Json:
@@ -163,7 +211,9 @@ def _given(**fields: object) -> Json:
 def _usual_group(request: Json) -> str | None:
     if "expression" in request:
         return "0"
-    return "pool" if "gimmick" in request else str(request.get("part") or "").lower() or None
+    if "gimmick" in request or "character" in request:
+        return "pool"
+    return choice_in(request, "part") or None
 
 
 def _overlaid(request: Json, flags: Json | None = None) -> Json:
@@ -171,14 +221,26 @@ def _overlaid(request: Json, flags: Json | None = None) -> Json:
     return request | flags | _given(system=request.get("system")) if flags else request
 
 
-def _swapped(rollbook: Rollbook, seq: int, role: str) -> Json:
-    """The sheet of whoever had the other role in the attack. Helpers do not carry over."""
-    body = rollbook.entry(seq)["body"]
-    if body is None:
-        raise Failure(f"Entry {seq} is sealed from this key.", ExitCode.NOT_ALLOWED)
-    if "may_counter" not in body.get("result", {}):
-        raise Failure(f"No counterattack is due: entry {seq} is not an attack.", ExitCode.CONFLICT)
-    sheet: Json = body["request"][_OTHER_SIDE[role]]
-    if "rolled" in sheet:
-        raise Failure(f"Give --{role}: entry {seq} was rolled in parts, and holds no sheet.")
-    return {field: value for field, value in sheet.items() if field != "helpers"}
+def _side(lookups: Lookups, flag: str, text: str) -> Json:
+    side = read_sheet(flag, text)
+    try:
+        return _with_id(lookups, side)
+    except Failure as failure:
+        if failure.exit_code != ExitCode.NOT_FOUND:
+            raise
+        by_hand = f"To type {flag} by hand, give its pips and hit-dice."
+        raise Failure(f"{failure.message} {by_hand}", ExitCode.NOT_FOUND) from None
+
+
+def _with_id(lookups: Lookups, fields: Json) -> Json:
+    if "character" not in fields:
+        return fields
+    return fields | {"character": lookups.character(fields["character"])["id"]}
+
+
+def _check_sides(request: Json, may_lack: int) -> None:
+    missing = sides_missing(request) if is_combat(request) else []
+    if len(missing) > may_lack:
+        role = missing[0]
+        alone = "" if role in request or "part" in request else ", or --part to roll one side alone"
+        raise Failure(f"Give --{role}{alone}.")

@@ -1,6 +1,7 @@
 """What the client commands share: which service to call, as whom, and how to print its answers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, TypeVar
@@ -63,6 +64,22 @@ def options(*decorators: Decorator) -> Decorator:
     return decorate
 
 
+idempotency_option = click.option(
+    "--idempotency-key", metavar="KEY", help="Run again with this, it is recorded only once."
+)
+
+
+@contextmanager
+def settled_by_key(advice: str) -> Iterator[None]:
+    """A write that got no answer may have landed, so its error says how to repeat it safely."""
+    try:
+        yield
+    except client.Unavailable as error:
+        again = f"{advice} with --idempotency-key {error.idempotency_key}"
+        error.detail = f"{error.detail.removesuffix('.')}. {again}"
+        raise
+
+
 def connected(*, admin: bool = False, json: bool = True) -> Decorator:
     """Gives a command the options that say where to call, and a `Session` in their place."""
     tokens = ["ROLLBOOK_ADMIN_TOKEN", "ROLLBOOK_TOKEN"] if admin else "ROLLBOOK_TOKEN"
@@ -97,13 +114,21 @@ def connected(*, admin: bool = False, json: bool = True) -> Decorator:
                     command(Session(caller, url, make_console(), as_json), **arguments)
             except client.RollbookError as error:
                 code = _EXIT_CODES.get(type(error), ExitCode.FAILED)
-                raise Failure(error.detail, code) from None
+                raise Failure(_in_flags(error), code) from None
             except ValueError as error:  # The client's word for what it cannot even send.
                 raise Failure(str(error)) from None
 
         return options(*shared)(run)
 
     return decorate
+
+
+def _in_flags(error: client.RollbookError) -> str:
+    """The one field that players are often left to fill in."""
+    mistakes = ((each["pointer"], each["detail"]) for each in error.errors)
+    if any(at.endswith("/trait") and why.startswith("is required") for at, why in mistakes):
+        return f"{error.detail.removesuffix('.')}. Give --trait, or write CHARACTER:TRAIT."
+    return error.detail
 
 
 def _setting(flag: str, variables: str | list[str], help: str) -> Decorator:

@@ -5,11 +5,11 @@ import io
 import re
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
 
-from rollbook.cli.entries import die_name, roll_body, summary, visibility
+from rollbook.cli.entries import die_name, request_of, roll_body, summary, visibility, warnings_of
 from rollbook.cli.terminal import plain
 from rollbook.client import Entry
+from rollbook.client.shapes import Json
 
 COLUMNS = (
     "seq",
@@ -31,7 +31,32 @@ COLUMNS = (
     "tags",
     "author",
     "hash",
+    "pool",
+    "pips",
+    "cited_by",
+    "counter_to",
+    "countered_by",
+    "character",
+    "trait",
+    "defender",
+    "defender_character",
+    "defender_trait",
+    "defender_pool",
+    "defender_pips",
+    "helpers",
+    "sheets",
+    "overrides",
+    "values",
+    "player",
+    "call",
+    "answered_by",
+    "cancelled_by",
+    "warnings",
 )
+"""Only ever added to at the end, since people's formulas go by place."""
+
+_LINKS = ("voided_by", "cited_by", "countered_by", "answered_by", "cancelled_by")
+_ABOUT_A_CHARACTER = ("character_set", "secret_sheet_set", "character_retired")
 
 _FORMULA_SIGNS = "=+@\\-\uff1d\uff0b\uff20\uff0d"
 # Where lists are written with semicolons, a spreadsheet starts a new cell at each one.
@@ -50,31 +75,73 @@ def row(entry: Entry) -> bytes:
     return _line(map(cells.get, COLUMNS))
 
 
-def _cells(entry: Entry) -> dict[str, Any]:
-    body, roll = entry["body"] or {}, roll_body(entry)
-    request, result, dice = roll.get("request", {}), roll.get("result", {}), roll.get("dice", [])
-    fight = result if request.get("system") == "pip-combat" else {}
-    roller = fight.get(request.get("part", "attacker"), {}) if fight else result
-    return {
+def _cells(entry: Entry) -> Json:
+    body, kind = entry["body"] or {}, entry["kind"]
+    cells = {
         "seq": entry["seq"],
-        "kind": entry["kind"],
+        "kind": kind,
         "by": body.get("by", {}).get("name"),
         "visibility": visibility(entry),
         "actor": entry["explanation"] and entry["explanation"].get("actor"),
+        "summary": summary(entry),
+        "author": entry["author"],
+        "hash": entry["hash"],
+        "warnings": " ".join(warnings_of(entry)),
+        **{link: entry.get(link) for link in _LINKS},
+        **_of_roll(request_of(entry), roll_body(entry)),
+    }
+    if kind in _ABOUT_A_CHARACTER:
+        values = _listed(body.get("values", {}), "{}={}")
+        return cells | {"character": body.get("id"), "values": values, "player": body.get("player")}
+    if kind == "roll_called":
+        return cells | {"player": body.get("player"), "call": entry["seq"]}
+    return cells | {"call": body.get("seq")} if kind == "call_cancelled" else cells
+
+
+def _of_roll(request: Json, roll: Json) -> Json:
+    """A call has the request alone."""
+    result, dice = roll.get("result", {}), roll.get("dice", [])
+    if request.get("system") == "pip-combat":
+        rollers = _of_combat(request, result)
+    else:
+        rollers = _of_roller(request, result) | {"successes": result.get("successes")}
+    return rollers | {
         "label": request.get("label"),
         "system": request.get("system"),
         "outcome": result.get("outcome"),
         "total": result.get("total"),
-        "successes": roller.get("successes"),
-        "damage": fight.get("damage", {}).get("total"),
         "dice": " | ".join(f"{die_name(it)}: {' '.join(map(str, it['faces']))}" for it in dice),
         "physical": ", ".join(die_name(it) for it in dice if it["source"] == "physical"),
-        "voided_by": entry["voided_by"],
-        "summary": summary(entry),
         "tags": ", ".join(request.get("tags", [])),
-        "author": entry["author"],
-        "hash": entry["hash"],
+        "sheets": _listed(request.get("sheets", {}), "{} #{}"),
+        "overrides": ", ".join(request.get("overrides", [])),
+        "values": _listed(request.get("values", {}), "{}={}"),
+        "call": request.get("call"),
     }
+
+
+def _of_combat(request: Json, result: Json) -> Json:
+    role = request.get("part", "attacker")
+    cells = _of_roller(request.get(role, {}), result.get(role, {}))
+    if "part" not in request:
+        defender = request.get("defender", {}), result.get("defender", {})
+        cells |= {f"defender_{name}": it for name, it in _of_roller(*defender).items()}
+        cells["defender"] = (defender[0] | defender[1]).get("name")
+    sides = (result.get(side, {}) for side in ("attacker", "defender"))
+    return cells | {
+        "successes": result.get(role, {}).get("successes"),
+        "damage": result.get("damage", {}).get("total"),
+        "counter_to": result.get("counters") or (request | result).get("counter_to"),
+        "helpers": ", ".join(it["name"] for side in sides for it in side.get("helpers", [])),
+    }
+
+
+def _of_roller(asked: Json, rolled: Json) -> Json:
+    return {name: (asked | rolled).get(name) for name in ("character", "trait", "pool", "pips")}
+
+
+def _listed(pairs: Json, form: str) -> str:
+    return ", ".join(form.format(*pair) for pair in pairs.items())
 
 
 def _as_text(value: object) -> object:

@@ -1,7 +1,12 @@
 import click
 from rich.console import Console
 
-from rollbook.cli.campaign import read_house_rules, settings_options, show_token
+from rollbook.cli.campaign import (
+    read_house_rules,
+    settings_options,
+    show_token,
+    show_what_players_may,
+)
 from rollbook.cli.entries import local_time
 from rollbook.cli.session import Session, connected
 from rollbook.cli.terminal import say
@@ -24,6 +29,7 @@ def open_campaign(
     campaign_id: str | None,
     house_rules: tuple[str, ...],
     players_enter_faces: bool | None,
+    players_roll: str | None,
 ) -> None:
     """Open a campaign, and print its GM's join link."""
     opened = session.rollbook.open_campaign(
@@ -31,11 +37,13 @@ def open_campaign(
         id=campaign_id,
         house_rules=read_house_rules(house_rules),
         players_enter_faces=players_enter_faces,
+        players_roll=players_roll,
     )
 
     def show_opened(console: Console, opened: Opened) -> None:
         campaign = opened["campaign"]
         say(console, "Opened ", (campaign["name"], "bold"), f", with the id {campaign['id']}.")
+        show_what_players_may(console, campaign)
         show_token(console, opened["key"], session.url)
 
     session.show(opened, show_opened)

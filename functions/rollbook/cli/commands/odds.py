@@ -2,6 +2,9 @@ from typing import Any
 
 import click
 
+from rollbook.cli.calls import as_answered
+from rollbook.cli.failures import Failure
+from rollbook.cli.lookups import Lookups
 from rollbook.cli.odds import show_odds
 from rollbook.cli.request_flags import SHEET_HELP, RequestFlags, request_options
 from rollbook.cli.session import Session, connected
@@ -9,15 +12,25 @@ from rollbook.cli.session import Session, connected
 
 @click.command(epilog=SHEET_HELP)
 @request_options
+@click.option("--call", type=int, metavar="SEQ", help="The roll that this call asks for.")
 @connected()
-def odds(session: Session, **flags: Any) -> None:
+def odds(session: Session, call: int | None, **flags: Any) -> None:
     """Chart the exact odds of a roll, recording nothing.
 
     \b
       rollbook odds 4d6kh3 --target 15
       rollbook odds --gimmick 4
+      rollbook odds -c frolon:Climbing
+      rollbook odds --call 31 --trait Prowess
     """
-    for index, request in enumerate(RequestFlags(**flags).requests(session.rollbook)):
+    lookups = Lookups(session.rollbook)
+    if call is None:
+        requests = RequestFlags(**flags).to_roll(lookups)
+    elif any(value for name, value in flags.items() if name != "trait"):
+        raise Failure("A call fixes its roll, so --call goes only with --trait.")
+    else:
+        requests = [as_answered(lookups, lookups.entry(call), flags["trait"])]
+    for index, request in enumerate(requests):
         if index and not session.as_json:
             session.console.print()
         session.show(session.rollbook.odds(request), show_odds)

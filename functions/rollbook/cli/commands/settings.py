@@ -1,7 +1,7 @@
 import click
 from rich.console import Console
 
-from rollbook.cli.campaign import read_house_rules, settings_options
+from rollbook.cli.campaign import read_house_rules, settings_options, show_what_players_may
 from rollbook.cli.session import Session, connected
 from rollbook.cli.terminal import say, show_table
 from rollbook.client import Campaign
@@ -16,24 +16,26 @@ def settings(
     name: str | None,
     house_rules: tuple[str, ...],
     players_enter_faces: bool | None,
+    players_roll: str | None,
 ) -> None:
-    """Show or change the campaign's name and house rules."""
+    """Show or change the campaign's settings and house rules."""
     rollbook = session.rollbook
-    if name or house_rules or players_enter_faces is not None:
+    if name or house_rules or players_roll or players_enter_faces is not None:
         campaign = rollbook.change_settings(
             name=name,
             house_rules=read_house_rules(house_rules),
             players_enter_faces=players_enter_faces,
+            players_roll=players_roll,
         )
     else:
         campaign = rollbook.campaign()
 
     def show_campaign(console: Console, campaign: Campaign) -> None:
-        you, may = campaign["you"], "may" if campaign["players_enter_faces"] else "may not"
+        you = campaign["you"]
         entries = f"{campaign['head']['seq']:,} entries"
         say(console, (campaign["name"], "bold"), f" ({campaign['id']}), {entries}.")
         say(console, f"You are {you['name']}, as {you['role']}, with the key {you['id']}.")
-        say(console, f"Players {may} enter physical dice.")
+        show_what_players_may(console, campaign)
         console.print()
         rows = []
         for system in rollbook.systems():

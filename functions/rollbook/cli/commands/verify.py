@@ -30,7 +30,7 @@ _GAPS = {
     Gap.UNKNOWN: "fields, kinds or values that this version does not know, in {entries}.",
 }
 _ROLLS = {
-    "resolved": "Resolved {} again under the rules recorded.",
+    "resolved": "Resolved {} again under the rules recorded, and any sheet or call that was used.",
     "redrawn": "Drew the dice of {} again from revealed seeds.",
     "physical": "Faces were entered by hand in {}; no proof covers those.",
     "service_nonce": "The service chose the nonce of {}, sent without an Idempotency-Key.",

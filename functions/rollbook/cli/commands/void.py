@@ -1,7 +1,8 @@
 import click
 
-from rollbook.cli.entries import show_line
+from rollbook.cli.entries import show_line, warnings_of
 from rollbook.cli.session import Session, connected
+from rollbook.cli.terminal import warn
 
 
 @click.command()
@@ -14,4 +15,8 @@ def void(session: Session, seq: int, reason: tuple[str, ...]) -> None:
     \b
       rollbook void 12 "Rolled out of turn"
     """
-    session.show(session.rollbook.void(seq, " ".join(reason)), show_line)
+    entry = session.rollbook.void(seq, " ".join(reason))
+    session.show(entry, show_line)
+    if session.as_json:  # Otherwise they are under the entry.
+        for warning in warnings_of(entry):
+            warn(warning)
