@@ -61,6 +61,26 @@ with Rollbook(URL, opened["key"]["token"]) as gm:
     assert gm.revoke_key(key["id"])["revoked_at"]
     assert len(list(gm.keys())) == 2
 
+if hasattr(Rollbook, "put_character"):  # The first release's client has no characters or calls.
+    opened = admin.open_campaign("Gododdin", players_roll="own_characters")
+    gm = Rollbook(URL, opened["key"]["token"])
+    key = gm.issue_key("Ana", "player")
+    ana = Rollbook(URL, key["token"])
+    gm.put_character("frolon", {"name": "Frolon", "player": key["id"], "values": {"Climbing": 3}})
+    frolon = gm.change_character("frolon", {"values": {"Climbing": 4}})
+    assert [frolon] == [ana.character("frolon")] == list(ana.characters())
+
+    wanted = {"request": {"system": "three-rule", "character": "frolon", "tags": ["wall"]}}
+    first_call, second_call = gm.call([wanted, wanted])
+    gm.cancel(second_call["seq"], "Once is enough")
+    assert list(ana.calls()) == [first_call]
+    answer = ana.answer(first_call["seq"], trait="Climbing")
+    assert len(answer["body"]["dice"][0]["faces"]) == 4
+    assert list(gm.rolls(character="frolon")) == [answer]
+    assert gm.stats(character="frolon", tag="wall")["rolls"] == 1
+    assert gm.review(author=key["id"])["next"] is None
+    assert gm.retire_character("frolon")["retired_at"]
+
 newest = admin.in_campaign(os.environ["ROLLBOOK_CAMPAIGN"])
 first, *entries = newest.export()
 assert (first["jwks"], first["head"]["seq"]) == (admin.jwks(), len(entries))

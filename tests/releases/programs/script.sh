@@ -41,3 +41,25 @@ exits 6 rollbook void "$blind" "Again"
 rollbook rotate-seeds
 rollbook keys revoke Ana
 rollbook keys list | has "Ana"
+
+# The first release's command line has no characters or calls.
+if rollbook --help | has "characters"; then
+    ben=$(rollbook keys issue Ben --json | field token)
+    rollbook settings --players-roll own-characters --json | has "own_characters"
+    rollbook characters set Karl Prowess=3 hit-dice=1 --defends-with Prowess --player Ben
+    printf 'name,secret,defends with,Prowess,hit dice\nDragon,yes,Prowess,4,8\n' >monsters.csv
+    rollbook characters set --file monsters.csv
+    rollbook characters change dragon hit-dice-=2 --json | has '"hit_dice":6'
+    rollbook characters list | has "Dragon"
+    rollbook characters show karl | has "Prowess"
+    rollbook roll --attacker karl:Prowess --defender dragon --token "$ben" | has "Karl"
+
+    call=$(rollbook call --all --trait Prowess --json | field seq)
+    rollbook calls --mine --token "$ben" | has "#$call"
+    rollbook odds --call "$call" | has "success"
+    rollbook answer "$call" --token "$ben" | has "Karl"
+    exits 6 rollbook cancel "$call" "Too late"
+    rollbook log --character karl --author Ben | has "Karl"
+    rollbook characters retire dragon
+    rollbook review --author Ben
+fi
