@@ -286,6 +286,9 @@ Resources:
         ListKeys:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/keys"}
+        Review:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/review"}
         Console:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/"}

@@ -21,7 +21,7 @@ ROLES = {
     **dict.fromkeys(["roll", "roll_batch"], frozenset({"player", "gm"})),
     **dict.fromkeys(["put_character", "change_character"], frozenset({"player", "gm"})),
     **dict.fromkeys(["retire_character", "answer_call"], frozenset({"player", "gm"})),
-    "list_keys": {"auditor", "gm"},
+    **dict.fromkeys(["list_keys", "review"], frozenset({"auditor", "gm"})),
 }
 
 

@@ -24,6 +24,7 @@ print(*set(sys.modules) - at_first, file=sys.stderr)
 
 NEEDLESS = [
     *(f"rollbook.{part}" for part in ("cli", "client", "fairness", "operations", "server")),
+    "rollbook.review",
     "rollbook.verify",
     "rollbook.api.openapi",
     *(
