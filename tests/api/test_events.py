@@ -104,13 +104,13 @@ def test_an_entry_is_answered_as_it_was_stored(played):
             for stored, entry in zip(step.appended[-len(shown) :], shown, strict=True):
                 assert stored.items() <= entry.items(), name
                 answered += 1
-    assert answered == 23
+    assert answered == 24
 
 
 def test_the_stored_log_verifies_and_holds_no_secret(played, said):
     table = played["revoked-token"].after
     # Of the 17 rolls, two were made under the hidden seed. The table has that revealed too.
-    assert check_log(entries_in(table), said("jwks")) == 17
+    assert check_log(entries_in(table), said("jwks")) == 18
     tokens = [said(name)["token"] for name in ("issue-key", "replace-token")]
     for secret in (MASTER_SECRET, events.ADMIN_TOKEN, *(each.split(".")[-1] for each in tokens)):
         assert secret not in str(table)
@@ -187,6 +187,8 @@ def test_the_audit(said):
     assert seqs(said("list-entries")) == [13, 14]
     assert seqs(said("find-rolls")) == [5, 8]
     assert {die["die"]: die["rolled"] for die in said("get-stats")["dice"]} == {"d6": 5, "d20": 1}
+    (ana,) = said("review")["players"]
+    assert [each["seqs"] for each in ana["findings"]] == [[said("roll-no-dice")["seq"]]]
 
 
 def test_untidy_input_is_stored_as_it_was_meant(played, said):

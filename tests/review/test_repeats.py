@@ -95,6 +95,8 @@ def test_a_run_is_one_finding_that_says_what_happened(table):
         ([CLIMB | {"label": f"Try {n}"} for n in range(3)], True),
         ([dice("1d20", label=f"Try {n}", visibility="private") for n in range(3)], True),
         ([dice("1d20", label=f"Initiative of wolf {n}") for n in range(3)], False),
+        ([dice(f"1d20+{n}", label="Initiative") for n in range(3)], False),
+        ([dice(f"1d20+{n}", target=15) for n in range(3)], True),
         ([dice("1d20", label="Initiative", actor=f"Wolf {n}") for n in range(3)], False),
     ],
 )
@@ -124,6 +126,14 @@ def test_players_who_fail_in_turn_are_playing_rounds(table):
     for seat in (table.ana, table.ben) * 3:
         roll(seat, DOOMED)
     assert table.findings() == []
+
+
+def test_a_hidden_try_is_listed_even_between_rounds(table):
+    roll(table.ben, ATTACK)
+    tried = roll(table.ana, ATTACK, visibility="private")
+    roll(table.ben, ATTACK)
+    shown = roll(table.ana, ATTACK)
+    assert table.findings() == [("Ana", KIND, [tried, shown])]
 
 
 def test_a_repeat_in_the_middle_of_a_fight_is_listed_alone(table):

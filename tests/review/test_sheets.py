@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.review.table import answer, dice, roll
+from tests.review.table import answer, dice, reviewed, roll
 from tests.support.cast import (
     ATTACK,
     DEFENDED,
@@ -121,6 +121,13 @@ def test_a_monster_may_lose_hit_dice_to_a_hit_and_be_another_next_week(table):
     table.wait(minutes=361)
     roll(table.ana, exchange(KARL, FEEBLE))
     assert table.findings() == []
+
+
+def test_a_players_export_allows_for_a_hit_that_it_cannot_see(table):
+    roll(table.gm, DEFENDED)
+    roll(table.gm, ATTACK, visibility="blind")
+    roll(table.ana, exchange(KARL, DRAGON | {"hit_dice": 7}))
+    assert reviewed(table.ben.export()).findings() == []
 
 
 def test_with_no_sheet_a_trait_is_held_to_her_earlier_roll(table):

@@ -102,6 +102,7 @@ FIXTURES = (
     Fixture("no-such-route", 404, "no_such_route"),
     Fixture("wrong-method", 405, "method_not_allowed"),
     # Packing up.
+    _creates("roll-no-dice", "roll"),
     Fixture("review", 200),
     _creates("rotate-seeds", "seed_revealed", "seed_revealed"),
     _creates("replace-token", "token_replaced"),

@@ -117,13 +117,14 @@ def is_exactly(later: Attempt, earlier: Attempt) -> bool:
 def is_same(later: Attempt, earlier: Attempt) -> bool:
     """Of two with one subject."""
     elapsed = later.time - earlier.time
-    if is_exactly(later, earlier) or (later.label and later.label == earlier.label):
+    if is_exactly(later, earlier):
+        return elapsed <= SAME_WITHIN
+    if later.batch == earlier.batch and not (later.has_verdict or later.hidden or earlier.hidden):
+        return False  # All could see which was which before any die fell, as for initiative.
+    if later.label and later.label == earlier.label:
         return elapsed <= SAME_WITHIN
     if later.trait != earlier.trait and not later.is_attack:
         return False
-    if later.label and earlier.label:
-        # Each label was declared before any die fell, and no roll can stand in for another.
-        declared = later.batch == earlier.batch and not (later.has_verdict or later.hidden)
-        if declared or not (later.is_specific or later.numbers == earlier.numbers):
-            return False
+    if later.label and earlier.label and not later.is_specific and later.numbers != earlier.numbers:
+        return False
     return elapsed <= ALIKE_WITHIN

@@ -74,5 +74,6 @@ def _within_limit(findings: list[Finding]) -> list[Finding]:
         return findings
     earlier, latest = findings[: 1 - MAX_OF_A_KIND], findings[1 - MAX_OF_A_KIND :]
     seqs = sorted({seq for each in earlier for seq in each["seqs"]})
-    text = f"Has {len(earlier):,} earlier findings of this kind, too many to list one by one."
-    return [Finding(kind=earlier[0]["kind"], seqs=seqs, text=text), *latest]
+    kind = earlier[0]["kind"]
+    text = f"Has {len(earlier):,} earlier findings of the kind {kind}, too many to list singly."
+    return [Finding(kind=kind, seqs=seqs, text=text), *latest]

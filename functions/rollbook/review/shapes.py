@@ -15,7 +15,7 @@ _NO_DICT: Any = Field(default_factory=dict)
 def seconds_at(timestamp: object) -> float:
     text = str(timestamp)
     parts = (text[:4], text[5:7], text[8:10], text[11:13], text[14:16], "0")
-    return timegm(tuple(map(int, parts))) + float(text[17:].removesuffix("Z"))
+    return timegm(tuple(map(int, parts))) + int(text[17:19]) + int(text[20:23]) / 1000
 
 
 class Header(BaseModel):

@@ -8,7 +8,7 @@ from rollbook.ledger.characters import Character
 from rollbook.review.check import MINUTE, Check
 from rollbook.review.findings import Found, Kind
 from rollbook.review.names import likeness, quoted
-from rollbook.review.shapes import Roll, Side
+from rollbook.review.shapes import Header, Roll, Side
 from rollbook.review.table import Table
 from rollbook.rules.sheet import COMBAT_VALUES, spelt_as_in, value_key
 
@@ -22,6 +22,14 @@ class _Stated(NamedTuple):
     number: int
     seq: int
     time: float
+
+
+class _Known(NamedTuple):
+    field: str
+    number: int
+    seq: int
+    source: str
+    """That entry, in words."""
 
 
 class _Claim(NamedTuple):
@@ -46,8 +54,8 @@ class OtherNumbers(Check):
         super().__init__(table)
         self._pips: dict[tuple[str | None, ...], _Stated] = {}
         """By roller, role and trait, and by the player who typed them or `None` for the GM."""
-        self._hit_dice: dict[tuple[str, str | None], _Stated] = {}
-        """By roller, as the GM last typed them, until a hit may have taken some."""
+        self._hit_dice: dict[str, dict[str | None, _Stated]] = {}
+        """By name and id, as the GM last typed them, until a hit may have taken some."""
         self._found: dict[tuple[str, str], list[int]] = defaultdict(list)
 
     def roll(self, roll: Roll) -> None:
@@ -58,54 +66,46 @@ class OtherNumbers(Check):
                 self._judge(roll, claim)
         result = roll.body.result
         if result.outcome in ("hit", "critical_hit") and result.defender:
-            side_id = roll.request.defender.id if roll.request.defender else None
-            self._hit_dice.pop((likeness(result.defender.name or ""), side_id), None)
+            self._hit_dice.pop(likeness(result.defender.name or ""), None)
+
+    def unread_roll(self, header: Header) -> None:
+        self._hit_dice.clear()  # It may have been a hit on anyone.
 
     def _remember(self, roll: Roll, claim: _Claim) -> None:
         if "pips" in claim.numbers and not claim.character:
             self._pips[_pips_of(claim, None)] = _Stated(claim.numbers["pips"], roll.seq, roll.time)
             hit_dice = _Stated(claim.numbers["hit_dice"], roll.seq, roll.time)
-            self._hit_dice[likeness(claim.name), claim.id] = hit_dice
+            self._hit_dice.setdefault(likeness(claim.name), {})[claim.id] = hit_dice
 
     def _judge(self, roll: Roll, claim: _Claim) -> None:
-        for field, known, seq, source in self._known(roll, claim):
-            if roll.wanted and claim.favours(field, known):
-                given = f"{_IN_WORDS.get(field, field)} {claim.numbers[field]}"
-                text = f"Rolled {quoted(claim.name)} with {given}, where {source} {known}."
-                self._found[roll.author, text] += [seq, roll.seq]
-                return
-
-    def _known(self, roll: Roll, claim: _Claim) -> Iterator[tuple[str, int, int, str]]:
-        """Each a field, its number, the entry that gave it, and that entry in words."""
-        if character := self._character(claim):
-            if character.sheet < roll.seq and character.values is not None:
-                for field, number in _on_sheet(claim, character).items():
-                    yield field, number, character.sheet, "the sheet allows"
-        elif "pips" in claim.numbers:
-            for field, stated, source in self._typed_earlier(roll, claim):
-                if stated and roll.time - stated.time <= ONE_SITTING:
-                    yield field, stated.number, stated.seq, source
-
-    def _character(self, claim: _Claim) -> Character | None:
         if claim.character:
-            return self.table.characters.get(claim.character)
-        return self.table.only_one_named(claim.name)
+            character = self.table.characters.get(claim.character)
+        else:
+            character = self.table.only_one_named(claim.name)
+        known = _on_sheet(roll, claim, character) if character else self._typed_earlier(roll, claim)
+        if beaten := next((it for it in known if claim.favours(it.field, it.number)), None):
+            given = f"{_IN_WORDS.get(beaten.field, beaten.field)} {claim.numbers[beaten.field]}"
+            text = (
+                f"Rolled {quoted(claim.name)} with {given}, where {beaten.source} {beaten.number}."
+            )
+            if roll.wanted:
+                self._found[roll.author, text] += [beaten.seq, roll.seq]
+        elif claim.trait and "pips" in claim.numbers:
+            # With no trait named, other pips might simply be another trait's.
+            stated = _Stated(claim.numbers["pips"], roll.seq, roll.time)
+            self._pips[_pips_of(claim, roll.author)] = stated
 
-    def _typed_earlier(self, roll: Roll, claim: _Claim) -> list[tuple[str, _Stated | None, str]]:
-        hers = _pips_of(claim, roll.author)
-        before = self._pips.get(hers)
-        stands = before and roll.time - before.time <= ONE_SITTING
-        # With no trait named, other pips may simply be another trait's.
-        if claim.trait and not (before and stands and claim.favours("pips", before.number)):
-            self._pips[hers] = _Stated(claim.numbers["pips"], roll.seq, roll.time)
-        by_gm = self._pips.get(_pips_of(claim, None))
-        hit_dice = self._hit_dice.get((likeness(claim.name), claim.id)) if claim.is_foe else None
-        return [
-            ("pips", by_gm, "the GM's roll had")
-            if by_gm and roll.time - by_gm.time <= ONE_SITTING
-            else ("pips", before, "an earlier roll of that trait had"),
-            ("hit_dice", hit_dice, "the GM's roll, with no hit since, had"),
-        ]
+    def _typed_earlier(self, roll: Roll, claim: _Claim) -> Iterator[_Known]:
+        def lately(stated: _Stated | None) -> _Stated | None:
+            return stated if stated and roll.time - stated.time <= ONE_SITTING else None
+
+        if pips := lately(self._pips.get(_pips_of(claim, None))):
+            yield _Known("pips", pips.number, pips.seq, "the GM's roll had")
+        elif pips := lately(self._pips.get(_pips_of(claim, roll.author))):
+            yield _Known("pips", pips.number, pips.seq, "an earlier roll of that trait had")
+        dice = lately(self._hit_dice.get(likeness(claim.name), {}).get(claim.id))
+        if dice and claim.is_foe:
+            yield _Known("hit_dice", dice.number, dice.seq, "the GM's roll, with no hit since, had")
 
     def found(self, now: float) -> Iterator[Found]:
         for (player, text), seqs in self._found.items():
@@ -135,9 +135,10 @@ def _numbers(role: str, side: Side) -> dict[str, int]:
     return numbers | {"armor": side.armor} if role == "defender" else numbers
 
 
-def _on_sheet(claim: _Claim, character: Character) -> dict[str, int]:
+def _on_sheet(roll: Roll, claim: _Claim, character: Character) -> Iterator[_Known]:
     """For each of the claim's numbers, the most favourable that the sheet could have given."""
-    values = character.values or {}
+    if (values := character.values) is None or character.sheet > roll.seq:
+        return
     traits = {name: value for name, value in values.items() if name not in COMBAT_VALUES}
     usual = character.defends_with if claim.role == "defender" else None
     trait = spelt_as_in(traits, claim.trait or "") or spelt_as_in(traits, usual or "")
@@ -151,4 +152,6 @@ def _on_sheet(claim: _Claim, character: Character) -> dict[str, int]:
         "combat_dice": blocking if claim.is_foe else blocking + values.get("attacking_dice", 0),
         "armor": values.get("armor", 0),
     }
-    return {field: it for field in claim.numbers if (it := allowed[field]) is not None}
+    for field in claim.numbers:
+        if (number := allowed[field]) is not None:
+            yield _Known(field, number, character.sheet, "the sheet allows")

@@ -23,6 +23,10 @@ class _Repeat:
     in_rounds: bool = False
     """Whether another player was repeating a roll too, turn and turn about."""
 
+    @property
+    def was_tried_in_secret(self) -> bool:
+        return self.earlier.hidden and not self.later.hidden
+
 
 class Repeats(Check):
     def __init__(self, table: Table) -> None:
@@ -83,14 +87,15 @@ class Repeats(Check):
             if other.later.seq > earlier.seq and other.later.subject.player != later.subject.player:
                 other.in_rounds = repeat.in_rounds = True
         self._after_turns.append(repeat)
-        tried_in_secret = earlier.hidden and not later.hidden
-        if not gm_acted and (earlier.failed or tried_in_secret):
+        if not gm_acted and (earlier.failed or repeat.was_tried_in_secret):
             self._repeats.append(repeat)
 
     def found(self, now: float) -> Iterator[Found]:
         runs: list[list[Attempt]] = []
         run_of: dict[int, list[Attempt]] = {}
-        for repeat in (each for each in self._repeats if not each.in_rounds):
+        for repeat in (
+            each for each in self._repeats if each.was_tried_in_secret or not each.in_rounds
+        ):
             if not (run := run_of.get(repeat.earlier.seq)):
                 runs.append(run := [repeat.earlier])
             run.append(repeat.later)
