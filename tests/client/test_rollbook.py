@@ -13,6 +13,7 @@ from rollbook.ledger.registry import LINKS
 from rollbook.service.campaigns import CampaignView, Opened
 from rollbook.service.characters import CharacterView
 from rollbook.service.keys import IssuedKey, KeyView
+from rollbook.service.review import Review
 from rollbook.service.stats import Stats
 from rollbook.service.view import EntryView
 from tests.client.wire import URL, after, answering, delivered, request_lost
@@ -41,6 +42,7 @@ def test_importing_it_loads_none_of_the_service():
         (shapes.IssuedKey, IssuedKey),
         (shapes.Key, KeyView),
         (shapes.Opened, Opened),
+        (shapes.Review, Review),
         (shapes.Stats, Stats),
     ],
 )

@@ -165,6 +165,14 @@ def test_a_call_that_can_no_longer_be_answered_stays_open(gm, ana):
     assert open_calls(ana) == [climb, bite, reprisal]
 
 
+def test_a_trait_that_is_no_longer_hers_to_choose_is_not_her_mistake(gm, ana, ben):
+    seq = gm.call(trait_roll("karl"))
+    change(gm, "karl", player=ben.id).expect(200)
+    ana.answer(seq, trait="Prowess").expect(409, "cannot_answer")
+    gm.send("DELETE", "characters/karl").expect(200)
+    ana.answer(seq, trait="Prowess").expect(409, "cannot_answer")
+
+
 @pytest.mark.parametrize(
     ("request_", "pointer", "words"),
     [

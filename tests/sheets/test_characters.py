@@ -77,6 +77,14 @@ def test_a_late_retry_does_not_undo_a_later_change(gm):
     put(gm, "imp2", {"name": "Imp"}, key="k").expect(422, "idempotency_key_reused")
 
 
+@pytest.mark.parametrize("character", ["ogre", "dragon"])
+def test_a_late_retry_does_not_retire_a_character_that_has_come_back(gm, character):
+    first = gm.send("DELETE", f"characters/{character}", key="k").expect(200)
+    back = gm.keep(character, KARLS_SHEET)
+    assert gm.send("DELETE", f"characters/{character}", key="k").expect(200) == first
+    assert (first["values"], gm.read(f"characters/{character}")) == (DRAGONS_SHEET["values"], back)
+
+
 def test_a_secret_sheet_is_for_gms_and_auditors(gm, ana):
     dragon = gm.read("characters/dragon")
     assert dragon["values"] == DRAGONS_SHEET["values"]

@@ -21,7 +21,13 @@ from rollbook.ledger.calls import (
     trait_left_to,
 )
 from rollbook.ledger.characters import find_character
-from rollbook.ledger.kinds.calls import CALL_CANCELLED, ROLL_CALLED, Cancelling, called_for
+from rollbook.ledger.kinds.calls import (
+    CALL_CANCELLED,
+    ROLL_CALLED,
+    Cancelling,
+    called_for,
+    try_rolling,
+)
 from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.ledger.plan import can_see_all_of
 from rollbook.ledger.state import ADMIN, Key, Record, State
@@ -137,6 +143,10 @@ def answer(context: Context, seq: int, answering: Answering) -> Answered[EntryVi
             raise InvalidIdempotencyKey.at("", detail)
         count_rolls(writer, 1)
         load_for(state, ADMIN, [request], _open_calls_of(context))
+        if answering.trait and not trait_left_to(state, key.id, request):
+            # The trait may have been hers to choose until her character was retired or handed over.
+            with _refusing_as_an_answer(state, key, request):
+                try_rolling(state, request)
         answered = as_answered(state, key.id, request, answering)
         with _refusing_as_an_answer(state, key, request):
             add_rolls(writer, plan_for(writer, answered, call=seq))

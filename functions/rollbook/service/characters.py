@@ -11,8 +11,7 @@ from rollbook.ledger.characters import CHARACTERS, Character, find_character, li
 from rollbook.ledger.kinds.characters import (
     CHARACTER_RETIRED,
     CHARACTER_SET,
-    CharacterSetBody,
-    character_set_by,
+    character_with_sheet,
 )
 from rollbook.ledger.rights import check_keeps_sheet
 from rollbook.ledger.state import Key, Role
@@ -92,8 +91,8 @@ def _set(
     def answer(done: Appended) -> tuple[CharacterView, bool]:
         if not done.records:
             return _view(find_character(done.state, character_id), done.key), False
-        entry, body = done.records[-1].entry, cast("CharacterSetBody", done.records[-1].body)
-        return _view(character_set_by(done.state, entry, body), done.key), "previous" not in body
+        character = character_with_sheet(done.state, done.records[0].entry["seq"])
+        return _view(character, done.key), "previous" not in done.records[-1].body
 
     reads = [_address(context, character_id)]
     done = append(context, CHARACTER_SET, [character_id, request], write, answer, reads=reads)
@@ -112,10 +111,12 @@ def retire_character(context: Context, character_id: str) -> Answered[CharacterV
 
     def answer(done: Appended) -> CharacterView:
         character = done.state.get(CHARACTERS, character_id)
+        for record in done.records:  # It may have been brought back since, if this is a retry.
+            last = character_with_sheet(done.state, record.body["previous"])
+            character = last._replace(retired_at=record.entry["at"])
         if character is None:
             raise TornRead("the character is not there yet")
-        retired_at = done.records[0].entry["at"] if done.records else character.retired_at
-        return _view(character._replace(retired_at=retired_at), done.key)
+        return _view(character, done.key)
 
     reads = [_address(context, character_id)]
     done = append(context, CHARACTER_RETIRED, character_id, write, answer, reads=reads)

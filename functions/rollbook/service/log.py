@@ -1,5 +1,6 @@
 """Reading runs of entries, lazily, and cutting them into pages."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from typing import cast
@@ -34,6 +35,11 @@ def walk(state: StoredState, span: range, page_size: int) -> Iterator[Record]:
             raise TornRead(f"entry {seq} is not there yet")
         links = found.get(layout.links(state.id, seq), {})
         yield Record(cast("Entry", entry), links)
+
+
+def count_before(state: StoredState, moment: str, last: int) -> int:
+    """How many of the entries up to `last` are earlier than `moment`. `at` never goes back."""
+    return bisect_left(range(1, last + 1), moment, key=lambda seq: state.record(seq).entry["at"])
 
 
 def fetch(state: StoredState, seqs: Iterator[int], at_once: int) -> Iterator[Record]:

@@ -1,6 +1,5 @@
 """A review of a stretch of the log, for those who may read all of it."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -18,7 +17,7 @@ from rollbook.review.reviewer import Reviewer
 from rollbook.service import layout
 from rollbook.service.auth import load_as_caller
 from rollbook.service.context import Context
-from rollbook.service.log import walk
+from rollbook.service.log import count_before, walk
 from rollbook.service.paging import cursor_at, read_seq_cursor
 from rollbook.service.retry import with_retries
 from rollbook.service.search import Scope
@@ -35,7 +34,7 @@ class Allowance(NamedTuple):
     size: int
 
 
-STRETCH = Allowance(5000, 10_000_000)
+STRETCH = Allowance(2000, 4_000_000)
 MARGIN = Allowance(500, 2_000_000)
 """Read on either side of the stretch, so that its edges do not change what is found within it."""
 ITEMS = Allowance(1000, 2_000_000)
@@ -68,7 +67,8 @@ def review_log(context: Context, query: ReviewQuery) -> Review:
     def attempt() -> Review:
         state, _ = load_as_caller(context)
         head = state.campaign.head["seq"]
-        last = _last_before(state, query.until, head if start is None else min(start, head))
+        last = head if start is None else min(start, head)
+        last = count_before(state, query.until, last) if query.until else last
         since = query.since or ""
         latest_first = _entries(state, range(last, 0, -1))
         stretch = _take(takewhile(lambda entry: entry["at"] >= since, latest_first), STRETCH)
@@ -95,12 +95,6 @@ def review_log(context: Context, query: ReviewQuery) -> Review:
         }
 
     return with_retries(context, attempt)
-
-
-def _last_before(state: StoredState, moment: str | None, last: int) -> int:
-    if not moment:
-        return last
-    return bisect_left(range(1, last + 1), moment, key=lambda seq: state.record(seq).entry["at"])
 
 
 def _entries(state: StoredState, span: range) -> Iterator[Json]:

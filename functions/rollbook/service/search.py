@@ -1,6 +1,5 @@
 """Finding rolls, a bounded stretch of the log at a time."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated
@@ -18,7 +17,7 @@ from rollbook.rules.sheet import CharacterId
 from rollbook.service import index
 from rollbook.service.auth import load_as_caller
 from rollbook.service.context import Context
-from rollbook.service.log import fetch, fill_page, walk
+from rollbook.service.log import count_before, fetch, fill_page, walk
 from rollbook.service.moments import Moment
 from rollbook.service.paging import Page, Paging, cursor_at, read_seq_cursor
 from rollbook.service.retry import with_retries
@@ -150,15 +149,10 @@ class Search:
 def _span(state: StoredState, scope: Scope, order: Order, start: int | None) -> range:
     """From where the search starts to the end of the log that it heads for."""
     last = state.campaign.head["seq"]
-
-    def first_at(moment: str) -> int:
-        seqs = range(1, last + 1)
-        return 1 + bisect_left(seqs, moment, key=lambda seq: state.record(seq).entry["at"])
-
     if order is Order.ASC:
-        start = start or (first_at(scope.since) if scope.since else 1)
+        start = start or (count_before(state, scope.since, last) + 1 if scope.since else 1)
         return range(start, last + 1)
-    start = start or (first_at(scope.until) - 1 if scope.until else last)
+    start = start or (count_before(state, scope.until, last) if scope.until else last)
     return range(min(start, last), 0, -1)
 
 

@@ -126,7 +126,7 @@ def _rehearse(state: State, player: Key, request: RollRequest) -> str:
     for trait in _traits_to_try(state, player, request):
         answered = as_answered(state, player.id, request, Answering.read({"trait": trait}))
         try:
-            return _try_rolling(
+            return try_rolling(
                 state, answered.model_copy(update={"visibility": request.visibility})
             )
         except Invalid as refusal:
@@ -139,8 +139,8 @@ def _traits_to_try(state: State, player: Key, request: RollRequest) -> list[str 
     return [None, *(find_character(state, hers.character).as_sheet().traits() if hers else ())]
 
 
-def _try_rolling(state: State, request: RollRequest) -> str:
-    """With dice of no account: no refusal depends on a die."""
+def try_rolling(state: State, request: RollRequest) -> str:
+    """Returns the roll's visibility. Any dice will do, since no refusal depends on one."""
     game = GAMES[request.system]
     complete = whole(state, request, plan(state, ADMIN, game, request, first_seq=1))
     cited = as_cited({each.seq: state.record(each.seq) for each in request.citations()})

@@ -57,6 +57,11 @@ class CharacterSetBody(CharacterBody):
     """The `seq` of the sheet that it replaces."""
 
 
+class CharacterRetiredBody(CharacterBody):
+    previous: int
+    """The `seq` of its last sheet."""
+
+
 class SecretSheetSet(EntryKind[SecretSheetBody]):
     name = "secret_sheet_set"
     body_type = SecretSheetBody
@@ -110,7 +115,7 @@ class CharacterSet(EntryKind[CharacterSetBody]):
         return Draft(self, cast("CharacterSetBody", body | previous))
 
     def apply(self, state: State, header: Header, body: CharacterSetBody) -> None:
-        put_character(state, character_set_by(state, header, body))
+        put_character(state, _character_in(state, header, body))
 
     def redraft(
         self, state: State, header: Header, body: CharacterSetBody, key: Key
@@ -134,26 +139,29 @@ class CharacterSet(EntryKind[CharacterSetBody]):
         return _with_values(f"{author} adds the {secret}character {name}", body)
 
 
-class CharacterRetired(EntryKind[CharacterBody]):
+class CharacterRetired(EntryKind[CharacterRetiredBody]):
     name = "character_retired"
-    body_type = CharacterBody
+    body_type = CharacterRetiredBody
     writers = PLAYER_OR_GM
     collections = (CHARACTERS, ROSTERS)
 
-    def draft(self, state: State, key: Key, character_id: str) -> Draft[CharacterBody]:
+    def draft(self, state: State, key: Key, character_id: str) -> Draft[CharacterRetiredBody]:
         character = find_character(state, character_id)
         check_keeps_sheet(state, key, character_id)
-        return Draft(self, CharacterBody(id=character.id, name=character.name))
+        return Draft(
+            self,
+            CharacterRetiredBody(id=character.id, name=character.name, previous=character.sheet),
+        )
 
-    def apply(self, state: State, header: Header, body: CharacterBody) -> None:
+    def apply(self, state: State, header: Header, body: CharacterRetiredBody) -> None:
         put_character(state, find_character(state, body["id"])._replace(retired_at=header["at"]))
 
     def redraft(
-        self, state: State, header: Header, body: CharacterBody, key: Key
-    ) -> Draft[CharacterBody]:
+        self, state: State, header: Header, body: CharacterRetiredBody, key: Key
+    ) -> Draft[CharacterRetiredBody]:
         return self.draft(state, key, body["id"])
 
-    def explain(self, author: str, body: CharacterBody) -> EntryExplanation:
+    def explain(self, author: str, body: CharacterRetiredBody) -> EntryExplanation:
         return one_line(f"{author} retires {body['name']}")
 
 
@@ -162,7 +170,7 @@ CHARACTER_SET = CharacterSet()
 CHARACTER_RETIRED = CharacterRetired()
 
 
-def character_set_by(state: State, header: Header, body: CharacterSetBody) -> Character:
+def _character_in(state: State, header: Header, body: CharacterSetBody) -> Character:
     seq = body.get("sheet", header["seq"])
     sheet: Mapping[str, Any] = (state.record(seq).entry["body"] or {}) if "sheet" in body else body
     return Character(
@@ -175,6 +183,14 @@ def character_set_by(state: State, header: Header, body: CharacterSetBody) -> Ch
         values=sheet.get("values"),
         defends_with=sheet.get("defends_with"),
     )
+
+
+def character_with_sheet(state: State, seq: int) -> Character:
+    """As it stood while that sheet was in force."""
+    record = state.record(seq)
+    if record.entry["kind"] == SECRET_SHEET_SET.name:
+        record = state.record(seq + 1)
+    return _character_in(state, record.entry, cast("CharacterSetBody", record.body))
 
 
 def _check_player(state: State, key: Key, character_id: str, new: "NewCharacter") -> None:
