@@ -31,6 +31,8 @@ NEEDLESS = [
         f"rollbook.service.{name}"
         for name in ("campaigns", "entries", "keys", "moments", "search", "stats")
     ),
+    *(f"rollbook.service.{name}" for name in ("calls", "characters")),
+    *(f"rollbook.ledger.{name}" for name in ("character_requests", "rehearsal", "replanning")),
     "rollbook.rules.*.odds",
     "rollbook.rules.*ways",
     "rollbook.store.sqlite",

@@ -102,7 +102,7 @@ def trait_left_to(state: State, player: str, request: RollRequest) -> Appearance
 
 
 def as_answered(state: State, player: str, request: RollRequest, answer: Answering) -> RollRequest:
-    document = request.normalised() | {"faces": answer.faces}
+    document = request.normalised() | {"faces": answer.faces, "visibility": request.visibility}
     if answer.trait:
         if not (hers := trait_left_to(state, player, request)):
             raise Invalid.at("/trait", "does not belong: this call leaves no trait to choose")

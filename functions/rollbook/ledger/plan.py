@@ -6,7 +6,7 @@ from rollbook.inputs.model import Json
 from rollbook.ledger.access import may_read, reads_everything, visibility_of
 from rollbook.ledger.characters import find_character, live_character
 from rollbook.ledger.citations import check_usable, read_cited
-from rollbook.ledger.filling import filled, overrides_in
+from rollbook.ledger.filling import overrides_in
 from rollbook.ledger.recorded import Origin
 from rollbook.ledger.rights import check_may_answer, check_may_ask, check_may_enter_faces
 from rollbook.ledger.state import ADMIN, Key, State
@@ -17,6 +17,7 @@ from rollbook.rules.request import RollRequest, Visibility
 from rollbook.rules.sheet import Appearance
 
 _SHARED_WITH_PARTS = ("label", "tags")
+_BLIND = {"visibility": Visibility.BLIND}
 
 
 class Planned(NamedTuple):
@@ -43,20 +44,16 @@ def plan(
     """
     appearances = request.appearances()
     _check_rights(state, key, request, appearances, called=call is not None)
-    origin: Origin = {"call": call} if call else {}
     secret = [each for each in appearances if find_character(state, each.character).secret]
     rolls = _hide(game, request, secret, first_seq) if secret else [Planned(game, request, {})]
     if len(rolls) > 1 or (call and not can_see_all_of(state, key, request)):
         _check_faces_tell_nothing(request, secret)
-    rolls[-1].origin.update(origin)
-    for each in rolls if appearances else ():
-        each.origin.update(sheets_used(state, each.request))
+    if appearances:
+        for each in rolls:
+            each.origin.update(sheets_used(state, each.request))
+    if call:
+        rolls[-1].origin["call"] = call
     return rolls
-
-
-def whole(state: State, request: RollRequest, rolls: list[Planned]) -> RollRequest:
-    """Filled in as one roll, for a rehearsal that records nothing."""
-    return filled(state, request if len(rolls) > 1 else rolls[0].request)
 
 
 def can_see_all_of(state: State, key: Key, request: RollRequest) -> bool:
@@ -105,9 +102,6 @@ def _hide(
         parts.append(Planned(game, request.read({**part, **shared, **_BLIND}), origin))
     sides = {each.pointer: each.character for each in secret}
     return [*parts, Planned(game, request.read(rest), Origin(secret_sides=sides))]
-
-
-_BLIND = {"visibility": Visibility.BLIND}
 
 
 def _blind(request: RollRequest, document: Json) -> RollRequest:

@@ -26,10 +26,10 @@ from rollbook.ledger.kinds.calls import (
     ROLL_CALLED,
     Cancelling,
     called_for,
-    try_rolling,
 )
 from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.ledger.plan import can_see_all_of
+from rollbook.ledger.rehearsal import rehearse
 from rollbook.ledger.state import ADMIN, Key, Record, State
 from rollbook.refusals import (
     CannotAnswer,
@@ -146,7 +146,7 @@ def answer(context: Context, seq: int, answering: Answering) -> Answered[EntryVi
         if answering.trait and not trait_left_to(state, key.id, request):
             # The trait may have been hers to choose until her character was retired or handed over.
             with _refusing_as_an_answer(state, key, request):
-                try_rolling(state, request)
+                rehearse(state, request)
         answered = as_answered(state, key.id, request, answering)
         with _refusing_as_an_answer(state, key, request):
             add_rolls(writer, plan_for(writer, answered, call=seq))

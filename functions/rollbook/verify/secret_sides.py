@@ -11,22 +11,26 @@ class SecretSideChecker:
         """The first of the parts whose exchange is still to come."""
 
     def check(self, entry: Json) -> None:
-        is_roll, first = entry["kind"] == ROLL.name, self._first
-        request = entry["body"]["request"] if is_roll and entry["body"] else None
-        if first:
-            exchange = first["body"]["request"]["exchange"]
-            same_roll = is_roll and entry["author"] == first["author"]
-            if not same_roll or (
-                request and not _belongs(request, entry["seq"], first["seq"], exchange)
-            ):
-                raise Failure(f"it should be the exchange that entry {first['seq']} was rolled for")
-            if entry["seq"] == exchange:
+        if part := self._first:
+            if not _may_follow(entry, part):
+                raise Failure(f"it should be the exchange that entry {part['seq']} was rolled for")
+            if entry["seq"] == _exchange_of(part):
                 self._first = None
-        elif request and "exchange" in request:
+        elif _exchange_of(entry) is not None:
             self._first = entry
 
 
-def _belongs(request: Json, seq: int, first: int, exchange: int) -> bool:
-    if seq < exchange:
-        return bool(request.get("exchange") == exchange)
-    return seq == exchange and len(request.get("secret_sides", ())) >= seq - first
+def _exchange_of(entry: Json) -> int | None:
+    is_readable_roll = entry["kind"] == ROLL.name and entry["body"]
+    return entry["body"]["request"].get("exchange") if is_readable_roll else None
+
+
+def _may_follow(entry: Json, part: Json) -> bool:
+    """As its exchange, or as that exchange's other secret side."""
+    if (entry["kind"], entry["author"]) != (ROLL.name, part["author"]):
+        return False
+    if entry["body"] is None:
+        return True
+    if entry["seq"] != _exchange_of(part):
+        return _exchange_of(entry) == _exchange_of(part)
+    return bool(len(entry["body"]["request"].get("secret_sides", ())) >= entry["seq"] - part["seq"])

@@ -7,26 +7,18 @@ from rollbook.ledger.calls import (
     CALL_KIND,
     CANCELLED_BY,
     OPEN_CALLS,
-    Answering,
     RollCalledBody,
-    as_answered,
     check_still_open,
     find_call,
     mark_closed,
     mark_open,
-    trait_left_to,
 )
-from rollbook.ledger.characters import find_character
 from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, one_line
 from rollbook.ledger.kinds.keys import find_roller
-from rollbook.ledger.kinds.rolls import as_cited
-from rollbook.ledger.plan import plan, visibility_for, whole
-from rollbook.ledger.settings import house_rules_for
 from rollbook.ledger.state import ADMIN, Key, State
 from rollbook.proof.chain import Header
 from rollbook.refusals import Invalid
-from rollbook.rules.dice import Tray
-from rollbook.rules.registry import GAMES, read_roll_request
+from rollbook.rules.registry import read_roll_request
 from rollbook.rules.request import Citation, RollRequest, Visibility
 
 
@@ -38,9 +30,11 @@ class RollCalled(EntryKind[RollCalledBody]):
     collections = (OPEN_CALLS,)
 
     def draft(self, state: State, player: str, request: RollRequest) -> Draft[RollCalledBody]:
+        from rollbook.ledger.rehearsal import rehearse_call  # A roll has no need of it.
+
         key = find_roller(state, player, "/player")
         try:
-            public = _rehearse(state, key, request) == Visibility.PUBLIC
+            public = rehearse_call(state, key, request) == Visibility.PUBLIC
         except Invalid as refusal:
             raise refusal.within("/request") from None
         hidden = secrecy(Visibility.PUBLIC if public else Visibility.PRIVATE, reader=key.id)
@@ -116,34 +110,3 @@ def called_for(body: RollCalledBody) -> RollRequest | None:
         return read_roll_request(body["request"])
     except Invalid:
         return None
-
-
-def _rehearse(state: State, player: Key, request: RollRequest) -> str:
-    """Refuse a call that could not be answered now. Returns the visibility of its answer."""
-    if request.faces:
-        raise Invalid.at("/faces", "goes in the answer, not in the call")
-    refusals = []
-    for trait in _traits_to_try(state, player, request):
-        answered = as_answered(state, player.id, request, Answering.read({"trait": trait}))
-        try:
-            return try_rolling(
-                state, answered.model_copy(update={"visibility": request.visibility})
-            )
-        except Invalid as refusal:
-            refusals.append(refusal)
-    raise refusals[-1]
-
-
-def _traits_to_try(state: State, player: Key, request: RollRequest) -> list[str | None]:
-    hers = trait_left_to(state, player.id, request)
-    return [None, *(find_character(state, hers.character).as_sheet().traits() if hers else ())]
-
-
-def try_rolling(state: State, request: RollRequest) -> str:
-    """Returns the roll's visibility. Any dice will do, since no refusal depends on one."""
-    game = GAMES[request.system]
-    complete = whole(state, request, plan(state, ADMIN, game, request, first_seq=1))
-    cited = as_cited({each.seq: state.record(each.seq) for each in request.citations()})
-    tray = Tray(lambda sides: (sides + 1) // 2, {})
-    game.resolve(complete, house_rules_for(state.campaign.settings, game), tray, cited)
-    return visibility_for(state, complete)
