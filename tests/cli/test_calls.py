@@ -93,6 +93,14 @@ def test_the_gm_calls_for_the_dragons_counterattack_and_its_victim_rolls_it(shel
     assert entry["body"]["result"]["counters"] == attack
 
 
+def test_a_call_does_not_carry_a_secret_sides_numbers_into_the_open(shell, gm, ben):
+    wounded = STRIKE | {"defender": {"character": "dragon", "hit_dice": 11}}
+    attack = gm.roll(wounded | {"faces": {"attacker": [4, 4, 5, 5, 6, 6, 4]}})["seq"]
+    assert "Dragon's hit_dice" in shell.error(f"call --counter-to {attack} --trait Prowess")
+    ((_, request),) = called(shell, f"--counter-to {attack} --attacker dragon:Prowess")
+    assert request["attacker"] == {"character": "dragon", "trait": "Prowess"}
+
+
 def test_a_cancelled_call_says_so(shell, ben):
     shell.run("call -c frolon:Climbing")
     shell.run("call -c frolon:Prowess")

@@ -68,6 +68,13 @@ def test_a_change_says_what_changed(shell, gm, ben):
     assert (cleared["player"], cleared["defends_with"]) == (None, None)
 
 
+def test_an_absent_combat_value_is_zero_and_a_misspelt_one_is_pointed_out(shell, ben):
+    assert shell.one("characters change karl armor+=1")["values"]["armor"] == 1
+    assert "Pip combat reads armor" in shell.run("characters change karl armour=1").stderr
+    assert shell.run("characters change karl Charm=1").stderr == ""
+    assert "0 or more" in shell.error("characters change karl hit-dice-=2")
+
+
 def test_a_change_that_got_no_answer_warns_against_repeating_it(shell, ben):
     shell.wire.fates = [delivered, *[answer_lost] * 5]
     assert "may have landed" in shell.error("characters change dragon hit-dice-=2", exits=7)

@@ -32,6 +32,8 @@ SURE = DOOMED | {"target": 1}
             trait_roll("karl", "climbing", label="B", modifiers=[1]),
         ),
         (part("attacker", KARL), part("attacker", KARL)),
+        (trait_roll("karl", "Climbing"), trait_roll("karl", "Climbing", actor="Ana")),
+        tuple(exchange({"character": "karl", "trait": "Prowess", "id": it}, DRAGON) for it in "ab"),
     ],
 )
 def test_a_roll_made_again_is_listed_whatever_is_changed(table, first, second):

@@ -1,7 +1,12 @@
 """Keeping characters."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from rollbook.ledger.character_requests import NewCharacter
+from rollbook.refusals import Invalid
+from rollbook.rules.notation.request import NotationRequest
 from tests.support.api import admin_of, make_app
 from tests.support.audit import verified
 from tests.support.cast import DRAGONS_SHEET, KARLS_SHEET, fight, trait_roll
@@ -85,6 +90,31 @@ def test_a_late_retry_does_not_retire_a_character_that_has_come_back(gm, charact
     assert (first["values"], gm.read(f"characters/{character}")) == (DRAGONS_SHEET["values"], back)
 
 
+def test_a_late_retry_of_what_changed_nothing_changes_nothing_either(gm, ana):
+    ogre = gm.read("characters/ogre")
+    assert put(gm, "ogre", ogre, key="k").expect(200) == ogre
+    change(gm, "ogre", secret=True).expect(200)
+    assert put(gm, "ogre", ogre, key="k").headers["Idempotent-Replayed"]
+    assert ana.read("characters/ogre")["values"] is None
+
+
+_AWKWARD_NAMES = st.text(
+    "aA eE\u0301\xe9\xc9_-\xdf\u017fs\u0130i\u2000\u212a", min_size=1, max_size=3
+)
+
+
+@given(st.dictionaries(_AWKWARD_NAMES, st.just(1), max_size=6))
+def test_values_that_are_accepted_are_accepted_again_as_recorded(values):
+    roll = {"system": "notation", "character": "karl", "expression": "1d6"}
+    for model, document in [(NewCharacter, {"name": "Imp"}), (NotationRequest, roll)]:
+        try:
+            recorded = model.read(document | {"values": values}).normalised()
+        except Invalid:
+            continue
+        assert len(recorded.get("values", {})) == len(values)
+        assert model.read(recorded).normalised() == recorded
+
+
 def test_a_secret_sheet_is_for_gms_and_auditors(gm, ana):
     dragon = gm.read("characters/dragon")
     assert dragon["values"] == DRAGONS_SHEET["values"]
@@ -111,6 +141,9 @@ def test_a_secret_sheet_is_for_gms_and_auditors(gm, ana):
     [
         ({"values": {"Luck": 1, "LUCK": 2}}, "/values", "twice"),
         ({"values": {"Spot Hidden": 1, "spot_hidden": 2}}, "/values", "twice"),
+        ({"values": {" " * 300 + "luck": 1, "Luck": 2}}, "/values", "twice"),
+        ({"values": {"E\u0301lan": 1, "\xe9lan": 2}}, "/values", "twice"),
+        ({"values": {"hit_dice": -1}}, "/values/hit_dice", "0 or more"),
         ({"values": {"Luck": 1.5}}, "/values/Luck", "whole number"),
         ({"values": {"Luck": 10**9 + 1}}, "/values/Luck", "at most 1000000000"),
         ({"values": {"x" * 61: 1}}, "/values/" + "x" * 61, "60 characters"),

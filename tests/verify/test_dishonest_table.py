@@ -97,10 +97,10 @@ def test_a_secret_side_without_its_exchange_or_in_the_open(party):
     seq = party.ana.roll(fight("karl", "dragon"))["seq"]
     party.ana.roll(FROLON)
     lines = party.gm.export()
-    assert_caught([*lines[:seq], lines[-1]], seq, "should be the exchange")
+    assert_caught([*lines[:seq], lines[-1]], seq, "open half")
     for exchange_seq in (seq - 1, seq + 1):
         lie = changed(lines, seq - 1, "body.request.exchange", exchange_seq)
-        assert_caught(lie, seq, "should be the exchange")
+        assert_caught(lie, seq, "open half")
     assert_caught(changed(lines, seq - 1, "body.request.label", "x"), seq, "request.label")
     with patched(ledger__plan___hide=lambda game, request, *_: [plan.Planned(game, request, {})]):
         seq = party.ana.roll(fight("karl", "dragon"))["seq"]
@@ -163,7 +163,7 @@ def test_an_answer_whose_dice_were_not_hers_to_choose(party):
 @pytest.mark.parametrize(
     ("path", "value", "words"),
     [
-        ("body.sheet", 1, "sheet"),
+        ("body.sheet", 1, "open half"),
         ("body.can_defend", False, "can_defend"),
         ("body.name", "Kitten", "name"),
         ("body.player", "admin", "player"),
@@ -181,3 +181,18 @@ def test_a_call_made_open_for_a_hidden_roll_or_to_a_stranger(party):
     assert_caught(changed(lines, seq, "body.request.visibility", "blind"), seq, "visibility")
     assert_caught(changed(lines, seq, "body.player", "nobody"), seq, "not the id")
     assert_caught(changed(lines, seq, "author", party.ana.id), seq, "Only a gm")
+
+
+def test_a_roll_cannot_escape_its_checks_by_posing_as_a_secret_side(party):
+    seq = party.ana.roll(FROLON)["seq"]
+    assert_caught(
+        changed(party.gm.export(), seq, "body.request.exchange", seq + 1), seq, "ends there"
+    )
+
+
+def test_a_secret_sheet_that_never_came_into_force(party):
+    seq = change(party.gm, "dragon", values={"hit_dice": 1}).expect(200)["sheet"]
+    party.gm.roll(FROLON)
+    for lines in (party.gm.export(), party.ben.export()):
+        assert_caught([*lines[: seq + 1], lines[-1]], seq + 1, "open half")
+        assert_caught(lines[: seq + 1], seq, "ends there")

@@ -9,6 +9,8 @@ from rollbook.cli.vacancies import Vacancy, vacancy_in
 from rollbook.client import Character, Entry, Rollbook
 from rollbook.client.shapes import Json
 
+_SAYS_WHAT_IS_ROLLED = {"trait", "pips", "gimmick", "expression"}
+
 
 def calls_for(lookups: Lookups, request: Json, named: Sequence[str], everyone: bool) -> list[Json]:
     """One for each player or, if the request leaves the character open, for each of theirs."""
@@ -101,7 +103,7 @@ def as_answered(lookups: Lookups, call: Entry, trait: str | None) -> Json:
     own = {it["id"] for it in lookups.characters.values() if it["player"] == player}
     for role in (None, "attacker", "defender", "helper"):
         who = request.get(role, {}) if role else request
-        if who.get("character") in own and "trait" not in who and "expression" not in who:
+        if who.get("character") in own and not who.keys() & _SAYS_WHAT_IS_ROLLED:
             chosen = who | {"trait": trait}
             return request | {role: chosen} if role else chosen
     raise Failure(f"Call {call['seq']} leaves no trait to choose.")

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import click
 
@@ -14,13 +15,14 @@ from rollbook.cli.lookups import Lookups
 from rollbook.cli.names import ids_meant
 from rollbook.cli.session import options
 from rollbook.cli.shorthand import read_values
+from rollbook.cli.terminal import warn
 from rollbook.client import Character
 from rollbook.client.shapes import Json
 from rollbook.inputs.fields import fold, is_id, read_whole
 from rollbook.inputs.model import without_blanks
 from rollbook.ledger.character_requests import NewCharacter
 from rollbook.refusals import Invalid
-from rollbook.rules.sheet import spelt_as_in
+from rollbook.rules.sheet import COMBAT_VALUES, spelt_as_in, value_key
 
 _MAY_BE_CLEARED = ("player", "defends_with")
 
@@ -46,7 +48,7 @@ class CharacterFlags:
     secret: bool | None
 
     def change(self, lookups: Lookups, old: Character, removed: Iterable[str]) -> Json:
-        values = self._values(old["values"] or {}, removed)
+        values = self._values(dict.fromkeys(COMBAT_VALUES, 0) | (old["values"] or {}), removed)
         return _with_player_id(lookups, self._fields()) | ({"values": values} if values else {})
 
     def replacements(
@@ -104,6 +106,8 @@ class CharacterFlags:
         def put(name: str, value: int | None) -> None:
             if spelt_as_in(values, name):
                 raise Failure(f"{name} is given twice.")
+            if not spelt_as_in([*sheet, *COMBAT_VALUES], name) and (meant := _misspelt(name)):
+                warn(f"{name} will be a trait. Pip combat reads {meant}.")
             values[spelt_as_in(sheet, name) or name] = value
 
         for name, sign, text in read_values(self.values):
@@ -112,6 +116,11 @@ class CharacterFlags:
         for name in removed:
             put(on_sheet(name), None)
         return values
+
+
+def _misspelt(name: str) -> str | None:
+    close = get_close_matches(value_key(name), COMBAT_VALUES, n=1, cutoff=0.8)
+    return next(iter(close), None)
 
 
 def _whole(name: str, given: object) -> int:

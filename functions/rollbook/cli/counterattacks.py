@@ -12,7 +12,8 @@ from rollbook.client.shapes import Json
 
 OTHER_SIDE = {"attacker": "defender", "defender": "attacker"}
 
-_WHATEVER_THE_ROLE = ("name", "id", "hit_dice", "armor")
+_NUMBERS = {"hit_dice", "armor"}
+_WHATEVER_THE_ROLE = ("name", "id", *sorted(_NUMBERS))
 
 
 def swapped(lookups: Lookups, seq: int, role: str) -> Json:
@@ -51,6 +52,18 @@ def kept_secret(lookups: Lookups, request: Json) -> Json:
         return request
     defence = _hidden_part(lookups, attack, "defender")
     return request | {"visibility": defence["visibility"]} if defence else request
+
+
+def check_call_keeps_secrets(lookups: Lookups, request: Json) -> None:
+    """A call shows its whole request, with any numbers that were carried over from a blind part."""
+    for role in OTHER_SIDE if request.get("counter_to") else ():
+        side = request.get(role)
+        character = isinstance(side, dict) and lookups.characters.get(side.get("character", ""))
+        if character and character["secret"] and (shown := request[role].keys() & _NUMBERS):
+            raise Failure(
+                f"A call would show {character['name']}'s {', '.join(sorted(shown))}. "
+                f"Give --{role} without that, or put it on the sheet."
+            )
 
 
 def secrecy_warnings(lookups: Lookups, request: Json) -> Iterator[str]:

@@ -4,27 +4,25 @@ from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
-    BeforeValidator,
     Field,
     ModelWrapValidatorHandler,
     model_validator,
 )
 
 from rollbook.inputs.fields import AS_TEXT, AS_WHOLE, Flag, Id, Name
-from rollbook.inputs.model import Input, Json, without_blanks
+from rollbook.inputs.model import Input, Json
 from rollbook.ledger.characters import Character
-from rollbook.rules.sheet import COMBAT_VALUES, MAX_VALUES, Sheet, spelt_as_in, value_key
+from rollbook.refusals import Invalid, pointer_to
+from rollbook.rules.sheet import (
+    COMBAT_VALUES,
+    KEYED_BY_VALUE_NAME,
+    MAX_VALUES,
+    Sheet,
+    spelt_as_in,
+)
 
 MAX_VALUE_NAME = 60
 MAX_VALUE = 10**9
-
-
-def _blanks_as_none(given: object) -> object:
-    if not isinstance(given, dict) or len(given) > MAX_VALUES:
-        return given
-    if len({value_key(name[: MAX_VALUE_NAME * 4]) for name in given}) < len(given):
-        raise ValueError("gives one name twice, in two spellings")
-    return dict.fromkeys(given) | without_blanks(given)
 
 
 def _without_none(values: dict[str, int | None]) -> dict[str, int]:
@@ -38,9 +36,7 @@ ValueName = Annotated[
     AfterValidator(lambda name: spelt_as_in(COMBAT_VALUES, name) or name),
 ]
 Value = Annotated[int, Field(ge=-MAX_VALUE, le=MAX_VALUE), AS_WHOLE]
-Values = Annotated[
-    dict[ValueName, Value | None], Field(max_length=MAX_VALUES), BeforeValidator(_blanks_as_none)
-]
+Values = Annotated[dict[ValueName, Value | None], Field(max_length=MAX_VALUES), KEYED_BY_VALUE_NAME]
 
 
 class NewCharacter(Input):
@@ -52,10 +48,21 @@ class NewCharacter(Input):
 
     def as_sheet(self) -> Sheet:
         sheet = Sheet(self.name, _without_none(self.values))
+        for name in COMBAT_VALUES:
+            if sheet.values.get(name, 0) < 0:
+                raise Invalid.at(pointer_to("values", name), "must be 0 or more")
         if self.defends_with is None:
             return sheet
         trait, _ = sheet.trait(self.defends_with, "/defends_with")
         return sheet._replace(defends_with=trait)
+
+
+def read_character(document: object) -> NewCharacter:
+    """A character can be sent back as it was answered: what the service worked out is ignored."""
+    if isinstance(document, dict):
+        worked_out = set(Character._fields) - NewCharacter.model_fields.keys()
+        document = {name: it for name, it in document.items() if name not in worked_out}
+    return NewCharacter.read(document)
 
 
 class CharacterChange(Input):

@@ -15,6 +15,7 @@ from rollbook.rules.game import AnyGame
 from rollbook.rules.registry import LINKS
 from rollbook.rules.request import RollRequest, Visibility
 from rollbook.rules.sheet import Appearance
+from rollbook.rules.wording import list_of
 
 _SHARED_WITH_PARTS = ("label", "tags")
 _BLIND = {"visibility": Visibility.BLIND}
@@ -116,7 +117,8 @@ def _check_faces_tell_nothing(request: RollRequest, secret: list[Appearance]) ->
     allowed = [group for group, path in request.own_pools().items() if path not in hidden]
     for group in request.faces:
         if group not in allowed:
-            detail = "cannot be entered: beside hidden dice, only an open side's own pool can"
+            can = f"only {list_of(allowed)} can" if allowed else "none can"
+            detail = f"cannot be entered: beside hidden dice, {can}"
             raise Invalid.at(pointer_to("faces", group), detail)
 
 

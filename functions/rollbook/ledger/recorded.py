@@ -106,17 +106,19 @@ def read_request(game: AnyGame, body: RollBody) -> RollRequest:
     return request
 
 
-def is_newer(body: RollBody) -> bool:
+def has_origin(body: RollBody) -> bool:
     """Whether it uses anything that the first release did not have, or cites a roll that does."""
     return not ORIGIN_FIELDS.isdisjoint(body["request"])
 
 
 def result_of(body: RollBody) -> dict[str, Any]:
-    """As its game made it: see `Game.renamed_when_newer`."""
-    game = game_of(body) if is_newer(body) else None
+    """As its game made it: see `Game.renamed_for_old_verifiers`."""
+    game = game_of(body) if has_origin(body) else None
     if game is None:
         return body["result"]
-    return renamed(body["result"], {to: name for name, to in game.renamed_when_newer.items()})
+    return renamed(
+        body["result"], {to: name for name, to in game.renamed_for_old_verifiers.items()}
+    )
 
 
 def renamed(result: dict[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
@@ -171,7 +173,7 @@ class RecordedRoll(NamedTuple):
     @property
     def _characters(self) -> Cast:
         game = game_of(self.body)
-        return game.characters(self.body["result"]) if game and is_newer(self.body) else Cast()
+        return game.characters(self.body["result"]) if game and has_origin(self.body) else Cast()
 
     @property
     def parts(self) -> list[int]:

@@ -106,7 +106,7 @@ def _restored(saved: Document, replayed: Json | None, rebuilt: Rebuilt) -> Json 
         case "index":
             return replayed or (data if unknown.intersection(data["seqs"]) else None)
         case "request":
-            return None if max(data.get("seqs", [0])) > rebuilt.last_seq else data
+            return None if max(data.get("seqs", ()), default=0) > rebuilt.last_seq else data
         case _:
             rebuilt.unknown_documents.add(saved.address.sort.partition("#")[0])
             return data

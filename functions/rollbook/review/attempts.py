@@ -66,13 +66,18 @@ def attempt_in(roll: Roll) -> Attempt | None:
     ):
         return None
     target = result.defender.name if result.defender else None
+    # A sheet says who rolls, whatever name or id is typed beside it.
+    character = attacker.character if attacker else request.character
     subject = Subject(
         roll.author,
         request.system,
-        likeness(roll.actor),
+        likeness(character or roll.actor),
         bool(request.part),
         target and likeness(target),
-        tuple(side.id if side else None for side in (attacker, request.defender)),
+        tuple(
+            side.id if side and not side.character else None
+            for side in (attacker, request.defender)
+        ),
         gist and gist.main_dice,
     )
     traits = sorted(map(value_key, filter(None, [request.trait, *request.values])))

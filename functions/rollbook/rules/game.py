@@ -87,7 +87,7 @@ class Game(ABC, Generic[RequestT, HouseRulesT, ResultT]):
     """The TypedDict that `odds` returns."""
     links: ClassVar[Sequence[Link]] = ()
     """The ways in which its requests cite earlier rolls."""
-    renamed_when_newer: ClassVar[Mapping[str, str]] = {}
+    renamed_for_old_verifiers: ClassVar[Mapping[str, str]] = {}
     """Fields of a result that an older verifier would act on, in a roll that it cannot follow."""
 
     @abstractmethod

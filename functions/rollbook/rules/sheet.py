@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, ValidatorFunctionWrapHandler, WrapValidator
 
 from rollbook.inputs.fields import Id, fold, spelling
-from rollbook.inputs.model import Json, unknown_name
+from rollbook.inputs.model import Json, unknown_name, without_blanks
 from rollbook.refusals import Invalid, pointer_to
 
 MAX_VALUES = 100
@@ -25,6 +25,20 @@ def value_key(name: str) -> str:
 def spelt_as_in(names: Iterable[str], name: str) -> str | None:
     wanted = value_key(name)
     return next((each for each in names if value_key(each) == wanted), None)
+
+
+def _read_values(given: object, read: ValidatorFunctionWrapHandler) -> Json:
+    if isinstance(given, dict):
+        given = dict.fromkeys(given) | without_blanks(given)
+    values: Json = read(given)
+    # Compared as they will be recorded, so that what is accepted once is accepted again.
+    if isinstance(given, dict) and len(set(map(value_key, values))) < len(given):
+        raise ValueError("gives one name twice, in two spellings")
+    return values
+
+
+KEYED_BY_VALUE_NAME = WrapValidator(_read_values)
+"""For an object whose keys are the names on a sheet. Blank values become `None`."""
 
 
 class Sheet(NamedTuple):

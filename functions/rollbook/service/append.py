@@ -127,7 +127,8 @@ class _Append:
         except Refusal as refusal:
             self._make_sure_of(refusal, address, last)
             raise
-        if writer.appended:
+        # A key is spent even on what changes nothing, or its retry could undo a later change.
+        if writer.appended or self._nonce.by == "client":
             self._commit(writer, address)
         return Appended(state, writer.caller.key, writer.appended)
 
@@ -140,11 +141,12 @@ class _Append:
         seqs = [record.entry["seq"] for record in writer.appended]
         used = {"call": self._id, "fingerprint": self._fingerprint, "seqs": seqs}
         writer.state.transaction.write(address, used)
-        add_pointers(writer.state, writer.caller.key, writer.appended)
+        if seqs:
+            add_pointers(writer.state, writer.caller.key, writer.appended)
         try:
             writer.state.transaction.commit()
         except Unavailable:
-            self._unanswered = seqs[0]
+            self._unanswered = seqs[0] if seqs else writer.state.campaign.head["seq"] + 1
             raise
 
     def _answer_again(
@@ -156,7 +158,7 @@ class _Append:
         if earlier["fingerprint"] != self._fingerprint:
             detail = "differs from the one that first used this Idempotency-Key"
             raise IdempotencyKeyReused.at("", detail)
-        if state.campaign.head["seq"] < earlier["seqs"][-1]:
+        if state.campaign.head["seq"] < max(earlier["seqs"], default=0):
             raise TornRead("the head is behind its entries")
         return Appended(state, key, state.records(earlier["seqs"]), replayed=not ours)
 

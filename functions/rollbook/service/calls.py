@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
@@ -139,7 +140,7 @@ def answer(context: Context, seq: int, answering: Answering) -> Answered[EntryVi
         if request is None:
             raise NeedsLaterVersion(f"Only a later version of Rollbook can answer entry {seq}.")
         if writer.nonce.by != "client":
-            detail = "needs an Idempotency-Key: it is the player's say in the dice"
+            detail = "needs an Idempotency-Key: the dice of an answer are drawn from it"
             raise InvalidIdempotencyKey.at("", detail)
         count_rolls(writer, 1)
         load_for(state, ADMIN, [request], _open_calls_of(context))
@@ -194,7 +195,8 @@ def list_calls(context: Context, paging: Paging) -> Page[EntryView]:
     def attempt() -> Page[EntryView]:
         state, caller = load_as_caller(context, _open_calls_of(context))
         seqs = (seq for seq in open_calls(state) if seq >= first and state.has_entry(seq))
-        calls = [each for each in fetch(state, seqs, AT_ONCE) if _is_open_to(caller.key, each)]
+        readable = (each for each in fetch(state, seqs, AT_ONCE) if _is_open_to(caller.key, each))
+        calls = list(islice(readable, paging.limit + 1))
         items, _ = fill_page(state, caller.key, calls, paging.limit)
         more = len(items) < len(calls)
         return {"items": items, "next": cursor_at("calls", items[-1]["seq"] + 1) if more else None}

@@ -78,19 +78,14 @@ def _set(
     def write(writer: Writer) -> None:
         state, new = writer.state, replacement(writer)
         drafts = CHARACTER_SET.draft(state, writer.caller.key, character_id, new)
-        now = live_character(state, character_id)
-        if not now or (now.as_sheet(), now.player, now.secret) != (
-            new.as_sheet(),
-            new.player,
-            new.secret,
-        ):
-            count_rolls(writer, 1)
+        count_rolls(writer, 1)
+        if _would_change(live_character(state, character_id), new):
             for draft in drafts:
                 writer.add(draft)
 
     def answer(done: Appended) -> tuple[CharacterView, bool]:
         if not done.records:
-            return _view(find_character(done.state, character_id), done.key), False
+            return _as_it_stands(done, character_id), False
         character = character_with_sheet(done.state, done.records[0].entry["seq"])
         return _view(character, done.key), "previous" not in done.records[-1].body
 
@@ -100,23 +95,27 @@ def _set(
     return Answered(view, done.replayed, created)
 
 
+def _would_change(character: Character | None, new: NewCharacter) -> bool:
+    before = character and (character.as_sheet(), character.player, character.secret)
+    return before != (new.as_sheet(), new.player, new.secret)
+
+
 def retire_character(context: Context, character_id: str) -> Answered[CharacterView]:
     """Retiring it again changes nothing."""
 
     def write(writer: Writer) -> None:
         state, key = writer.state, writer.caller.key
+        count_rolls(writer, 1)
         found = state.get(CHARACTERS, character_id)
         if not (found and found.retired_at and (key.role == Role.GM or key.id == found.player)):
             writer.add(CHARACTER_RETIRED.draft(state, key, character_id))
 
     def answer(done: Appended) -> CharacterView:
-        character = done.state.get(CHARACTERS, character_id)
-        for record in done.records:  # It may have been brought back since, if this is a retry.
-            last = character_with_sheet(done.state, record.body["previous"])
-            character = last._replace(retired_at=record.entry["at"])
-        if character is None:
-            raise TornRead("the character is not there yet")
-        return _view(character, done.key)
+        if not done.records:
+            return _as_it_stands(done, character_id)
+        retirement = done.records[0]  # It may have been brought back since, if this is a retry.
+        last = character_with_sheet(done.state, retirement.body["previous"])
+        return _view(last._replace(retired_at=retirement.entry["at"]), done.key)
 
     reads = [_address(context, character_id)]
     done = append(context, CHARACTER_RETIRED, character_id, write, answer, reads=reads)
@@ -142,6 +141,12 @@ def list_characters(context: Context, paging: Paging) -> Page[CharacterView]:
         return {"items": items, "next": page["next"]}
 
     return with_retries(context, attempt)
+
+
+def _as_it_stands(done: Appended, character_id: str) -> CharacterView:
+    if character := done.state.get(CHARACTERS, character_id):
+        return _view(character, done.key)
+    raise TornRead("the character is not there yet")
 
 
 def _address(context: Context, character_id: str) -> Address:

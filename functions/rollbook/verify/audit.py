@@ -37,10 +37,12 @@ def audit(
         state = AuditedState(readable)
         keys = public_keys(state.export.first_line["jwks"]) if pinned is None else pinned
         report = Report(state.campaign.id)
+        contents = ContentChecker(state, report)
         try:
             with closing(signature_faults(state.export, keys)) as faults:
-                claiming = _check_entries(state, faults, report, progress)
+                claiming = _check_entries(state, contents, faults, report, progress)
             _check_head(state)
+            contents.finish()
             check_links(state, claiming, report)
             for receipt in receipts:
                 _check_receipt(state, receipt, keys)
@@ -53,10 +55,14 @@ def audit(
 
 
 def _check_entries(
-    state: AuditedState, faults: Iterable[str | None], report: Report, progress: Progress | None
+    state: AuditedState,
+    contents: ContentChecker,
+    faults: Iterable[str | None],
+    report: Report,
+    progress: Progress | None,
 ) -> list[int]:
     """Returns the entries that show a link."""
-    contents, claiming, total = ContentChecker(state, report), [], len(state.export)
+    claiming, total = [], len(state.export)
     for seq, signature_fault in enumerate(faults, 1):
         entry = state.entry(seq)
         try:

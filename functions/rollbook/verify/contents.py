@@ -14,7 +14,7 @@ from rollbook.refusals import Invalid, NeedsLaterVersion, Refusal
 from rollbook.verify.comparison import check_agrees, is_same
 from rollbook.verify.dice import DiceChecker
 from rollbook.verify.report import Failure, Gap, Report
-from rollbook.verify.secret_sides import SecretSideChecker
+from rollbook.verify.secret_halves import SecretHalfChecker
 from rollbook.verify.seeds import SeedChecker
 from rollbook.verify.state import AuditedState
 
@@ -27,7 +27,7 @@ class ContentChecker:
         self._report = report
         self._dice = DiceChecker(state, report)
         self._seeds = SeedChecker(state)
-        self._secret_sides = SecretSideChecker()
+        self._halves = SecretHalfChecker()
 
     def check_and_apply(self, entry: Json) -> None:
         """The entry's signature and its place in the chain have been checked."""
@@ -42,13 +42,16 @@ class ContentChecker:
             self._pass_over(Gap.UNKNOWN, entry)
         apply(self._state, cast("Entry", entry), draft.citations if draft else None)
 
+    def finish(self) -> None:
+        self._halves.finish()
+
     def _check(self, entry: Json) -> Draft[Any] | None:
         """Returns the draft that the entry agrees with, unless it is passed over."""
         kind, body = KINDS.get(entry["kind"]), entry["body"]
         key = self._check_header(entry, kind)
         # The proof of the dice needs no knowledge of a roll's game or its author's role.
         self._seeds.check(entry)
-        self._secret_sides.check(entry)
+        self._halves.check(entry)
         if kind is ROLL:
             self._dice.check(entry)
         if body is None:

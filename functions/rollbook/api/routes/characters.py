@@ -1,7 +1,9 @@
+from typing import Annotated
+
 from rollbook.api.route import CAMPAIGN
 from rollbook.api.router import Router
 from rollbook.ledger.access import ANY_KEY
-from rollbook.ledger.character_requests import CharacterChange, NewCharacter
+from rollbook.ledger.character_requests import CharacterChange, NewCharacter, read_character
 from rollbook.ledger.kinds.characters import CHARACTER_RETIRED, CHARACTER_SET
 from rollbook.refusals import NeedsLaterVersion, RateLimited
 from rollbook.service import characters
@@ -37,7 +39,9 @@ CHARACTER = CAMPAIGN + "/characters/{character}"
         },
     },
 )
-def put_character(context: Context, character: str, body: NewCharacter) -> Answered[CharacterView]:
+def put_character(
+    context: Context, character: str, body: Annotated[NewCharacter, read_character]
+) -> Answered[CharacterView]:
     """Whatever a gm leaves out is cleared, `secret` too. A player may replace only her own."""
     return characters.put_character(context, character, body)
 
@@ -65,7 +69,7 @@ def change_character(
     function="write",
     who=CHARACTER_RETIRED.writers,
     summary="Retire a character",
-    errors=[NeedsLaterVersion],
+    errors=[NeedsLaterVersion, RateLimited],
     successes={200: "The character as retired."},
 )
 def retire_character(context: Context, character: str) -> Answered[CharacterView]:

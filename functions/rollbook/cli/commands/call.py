@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from rollbook.cli.calls import calls_for
+from rollbook.cli.counterattacks import check_call_keeps_secrets
 from rollbook.cli.entries import show_line
 from rollbook.cli.failures import Failure
 from rollbook.cli.lookups import Lookups
@@ -41,6 +42,8 @@ def call(
         raise Failure("Give --player or --all, not both.")
     lookups = Lookups(session.rollbook)
     requests = RequestFlags(**flags).to_call_for(lookups)
+    for request in requests:
+        check_call_keeps_secrets(lookups, request)
     calls = [it for request in requests for it in calls_for(lookups, request, players, everyone)]
     with settled_by_key("To call only once, try again"):
         entries = session.rollbook.call(calls, idempotency_key=idempotency_key)

@@ -11,7 +11,7 @@ from rollbook.ledger.citations import VOIDED_BY, already_used, free
 from rollbook.ledger.kind import Draft, EntryExplanation, EntryKind, FalseEntry, one_line
 from rollbook.ledger.kinds.rolls import check_is_roll
 from rollbook.ledger.kinds.seeds import SEED_REVEALED
-from rollbook.ledger.recorded import RollBody, citations_of, game_of, is_newer, result_of
+from rollbook.ledger.recorded import RollBody, citations_of, game_of, has_origin, result_of
 from rollbook.ledger.state import Key, State
 from rollbook.proof.canonical import digest
 from rollbook.proof.chain import Header
@@ -55,7 +55,7 @@ class RollVoided(EntryKind[RollVoidedBody]):
         for citation in game.freed_by_voiding(result_of(roll)):
             # A sealed void frees nothing on behalf of the rolls that its roll cites: those who see
             # only them could not tell why it was free again. Nor could an older verifier.
-            opaque = header["sealed"] or is_newer(roll)
+            opaque = header["sealed"] or has_origin(roll)
             cited = [] if opaque else [each.seq for each in citations_of(roll)]
             free(state, citation, if_used_by=[body["seq"], *cited])
 

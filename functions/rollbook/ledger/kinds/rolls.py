@@ -19,7 +19,7 @@ from rollbook.ledger.recorded import (
     as_drawn,
     drawn_groups,
     game_of,
-    is_newer,
+    has_origin,
     nonce_of,
     renamed,
     request_of,
@@ -57,8 +57,8 @@ class Roll(EntryKind[RollBody]):
         recorded = cast("RecordedRequest", request.normalised() | dict(planned.origin))
         records = {each.seq: state.record(each.seq) for each in request.citations()}
         cited = as_cited(records)
-        if newer := [seq for seq, it in records.items() if is_newer(cast("RollBody", it.body))]:
-            recorded["follows"] = newer
+        if follows := [seq for seq, it in records.items() if has_origin(cast("RollBody", it.body))]:
+            recorded["follows"] = follows
 
         hidden = _secrecy(state, key, request, planned.origin)
         seed: SeedName = "hidden" if hidden else "public"
@@ -80,8 +80,8 @@ class Roll(EntryKind[RollBody]):
             "dice": tray.close(),
             "result": result,
         }
-        if is_newer(body):
-            body["result"] = renamed(result, game.renamed_when_newer)
+        if has_origin(body):
+            body["result"] = renamed(result, game.renamed_for_old_verifiers)
         return Draft(self, body, _used_up(request, recorded))
 
     def understands(self, body: RollBody) -> bool:

@@ -122,7 +122,8 @@ class _Parser:
 
     def _reference(self, start: int, name: str) -> Number:
         if (found := spelt_as_in(self._values, name)) is None:
-            advice = "give the `character` whose sheet has it, or put the number in its place"
+            without = "put the number in its place, or give the `character` whose sheet has it"
+            advice = "add it to `values`" if self._values else without
             raise refusal_at(start, f"there is no value for '{name}'; {advice}")
         self._references.append(Number(self._since(start), self._values[found]))
         return self._references[-1]

@@ -2,7 +2,8 @@
 
 import re
 
-REFERENCE = r"[@\N{FULLWIDTH COMMERCIAL AT}](?:\{[^{}]+\}|\w+)"
+# The range adds the accents and vowel signs of other scripts, which `\w` leaves out.
+REFERENCE = r"[@\N{FULLWIDTH COMMERCIAL AT}](?:\{[^{}]+\}|[\w\u0300-\u1fff]+)"
 
 _LABEL_COMMENT_OR_REFERENCE = re.compile(
     r"[\[\N{FULLWIDTH LEFT SQUARE BRACKET}][^\]\N{FULLWIDTH RIGHT SQUARE BRACKET}]*"

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
-from rollbook.inputs.fields import AS_TEXT, Choice, Name, Sentence, Whole
+from rollbook.inputs.fields import AS_TEXT, Choice, Name, Sentence, Whole, fold
 from rollbook.inputs.model import KEYED_BY_CHOICE, Input, Json
 from rollbook.refusals import Invalid
 from rollbook.rules.notation.limits import MAX_CHARACTERS
 from rollbook.rules.request import CharacterRequest
-from rollbook.rules.sheet import MAX_VALUES, Appearance, Sheet
+from rollbook.rules.sheet import KEYED_BY_VALUE_NAME, MAX_VALUES, Appearance, Sheet, spelt_as_in
 
 if TYPE_CHECKING:
     from rollbook.rules.notation.syntax import Expression
@@ -56,7 +56,7 @@ ExpressionText = Annotated[
 
 class NotationRequest(CharacterRequest):
     system: Literal["notation"]
-    values: Annotated[dict[Name, Whole], Field(max_length=MAX_VALUES), KEYED_BY_CHOICE] = Field(
+    values: Annotated[dict[Name, Whole], Field(max_length=MAX_VALUES), KEYED_BY_VALUE_NAME] = Field(
         default_factory=dict,
         description="With `character`: what each `@Name` stands for, in place of its sheet.",
     )
@@ -90,5 +90,12 @@ class NotationRequest(CharacterRequest):
 
 
 def _fill(sheet: Sheet, given: Json, pointer: str) -> Json:
-    named = (sheet.value(name, "/expression") for name in _names_in(given["expression"]))
+    named = (_value(sheet, name) for name in _names_in(given["expression"]))
     return {"actor": given.get("actor", sheet.name), "values": given.get("values") or dict(named)}
+
+
+def _value(sheet: Sheet, name: str) -> tuple[str, int]:
+    longer = next((it for it in sheet.values if fold(it).startswith(fold(name) + " ")), None)
+    if longer and not spelt_as_in(sheet.values, name):
+        raise Invalid.at("/expression", f"a name with a space needs braces: write @{{{longer}}}")
+    return sheet.value(name, "/expression")

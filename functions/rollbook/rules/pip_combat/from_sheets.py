@@ -3,10 +3,10 @@
 from functools import partial
 
 from rollbook.inputs.model import Json
-from rollbook.refusals import Invalid, pointer_to
+from rollbook.refusals import Invalid
 from rollbook.rules.pip_combat.sides import PIPS, Side
 from rollbook.rules.pool import add_up
-from rollbook.rules.sheet import COMBAT_VALUES, Appearance, Path, Sheet
+from rollbook.rules.sheet import Appearance, Path, Sheet
 
 _READS = {
     "attacker": {"hit_dice": "hit_dice", "combat_dice": "attacking_dice"},
@@ -31,9 +31,8 @@ def appearance(character: str, path: Path, *, alone: bool) -> Appearance:
 
 def _fill(role: str, sheet: Sheet, given: Json, pointer: str) -> Json:
     fields: Json = {} if "name" in given else {"name": sheet.name}
-    for field, name in _READS[role].items():
-        if field not in given:
-            fields[field] = _count(sheet, name, f"{pointer}/character")
+    reads = _READS[role].items()
+    fields |= {field: sheet.values.get(name, 0) for field, name in reads if field not in given}
     if "pips" in given:
         return fields
     trait = given.get("trait", sheet.defends_with if role == "defender" else None)
@@ -41,12 +40,6 @@ def _fill(role: str, sheet: Sheet, given: Json, pointer: str) -> Json:
         detail = f"{sheet.name} cannot defend: the sheet has no defends_with"
         raise Invalid.at(f"{pointer}/character", detail)
     return fields | _rating(sheet, trait, f"{pointer}/trait")
-
-
-def _count(sheet: Sheet, name: str, pointer: str) -> int:
-    if (count := sheet.values.get(name, 0)) < 0:
-        raise Invalid.at(pointer, f"{sheet.name}'s {name} is {count}, and must be 0 or more")
-    return count
 
 
 def _rating(sheet: Sheet, name: str | None, pointer: str) -> Json:
@@ -58,8 +51,6 @@ def _rating(sheet: Sheet, name: str | None, pointer: str) -> Json:
 
 
 def check_secret_sheet(sheet: Sheet) -> None:
-    for name in COMBAT_VALUES:
-        _count(sheet, name, pointer_to("values", name))
     if sheet.defends_with:
         _rating(sheet, sheet.defends_with, "/defends_with")
     for role in ("attacker", "defender"):
@@ -70,9 +61,9 @@ def check_secret_sheet(sheet: Sheet) -> None:
 
 def set_aside(request: Json, path: Path, seq: int) -> tuple[Json, Json] | None:
     """Helpers are open, so they stay in the exchange."""
-    if "part" in request:
-        return None
     role = str(path[0])
+    if "part" in request or role == "helper":
+        return None
     side = dict(request[role])
     helpers = {"helpers": side.pop("helpers")} if "helpers" in side else {}
     part = {"system": request["system"], "part": role, role: side}

@@ -37,7 +37,7 @@ class PipCombat(Game[PipCombatRequest, PipCombatHouseRules, PipCombatResult]):
     result_shape = PipCombatResult
     odds_shape = PipCombatOdds
     links = (COUNTERED_BY, CITED_BY)
-    renamed_when_newer: ClassVar = {"counter_to": "counters"}
+    renamed_for_old_verifiers: ClassVar = {"counter_to": "counters"}
 
     def resolve(
         self, request: PipCombatRequest, house_rules: PipCombatHouseRules, tray: Tray, cited: Cited
