@@ -8,6 +8,7 @@ export type ThreeRuleOutcome = "critical_failure" | "failure" | "success" | "cri
 export type PipCombatOutcome = "critical_hit" | "hit" | "standoff" | "defended" | "rolled";
 export type NotationOutcome = "rolled" | "success" | "failure";
 export type Outcome = ThreeRuleOutcome | PipCombatOutcome | NotationOutcome;
+export type PlayersRoll = "anything" | "own_characters" | "when_called";
 export type Modifier = number | { dice: number; reason?: string };
 
 export interface CommonRequest<Outcomes extends Outcome> {
@@ -64,7 +65,77 @@ export interface NotationRequest extends CommonRequest<NotationOutcome> {
   target?: number;
 }
 
+/** A request that gives every number itself. */
 export type RollRequest = ThreeRuleRequest | PipCombatRequest | NotationRequest;
+
+// ---- Requests from sheets. A number that is given overrides the sheet's, if the caller may.
+
+export interface ThreeRuleSheetRequest extends Omit<ThreeRuleRequest, "gimmick"> {
+  character: string;
+  /** A call may leave it to the player. */
+  trait?: string;
+  gimmick?: number;
+}
+
+export interface SheetHelper extends Partial<Helper> {
+  character: string;
+}
+
+export type AnyHelper = Helper | SheetHelper | { rolled: number };
+
+/** With no `trait`, a defender uses its `defends_with`. */
+export interface SheetSide extends Partial<Omit<Side, "helpers">> {
+  character: string;
+}
+
+export type AnySide = (SheetSide | Omit<Side, "helpers"> | Omit<RolledSide, "helpers">) & {
+  helpers?: AnyHelper[];
+};
+
+export interface PipCombatSheetRequest extends Omit<
+  PipCombatRequest,
+  "attacker" | "defender" | "helper"
+> {
+  attacker?: AnySide;
+  defender?: AnySide;
+  helper?: Helper | SheetHelper;
+}
+
+/** Its expression may hold `@Strength` or `@{Spot Hidden}`. */
+export interface NotationSheetRequest extends NotationRequest {
+  character?: string;
+  values?: Record<string, number>;
+}
+
+export type SheetRequest = ThreeRuleSheetRequest | PipCombatSheetRequest | NotationSheetRequest;
+export type AnyRequest = RollRequest | SheetRequest;
+
+export interface Call {
+  /** A key's id. By default the player of the acting character, or else of the defender. */
+  player?: string;
+  request: AnyRequest;
+}
+
+/** What the player chooses in answering a call. */
+export interface Answer {
+  trait?: string;
+  faces?: Record<string, number[]>;
+}
+
+export interface Sheet {
+  name: string;
+  /** `hit_dice`, `armor`, `attacking_dice` and `blocking_dice` are not traits. Any other is. */
+  values?: Record<string, number>;
+  defends_with?: string | null;
+  /** A key's id. */
+  player?: string | null;
+  secret?: boolean;
+}
+
+export interface SheetChange extends Partial<Omit<Sheet, "values">> {
+  /** Merged with those that are there. `null` removes one. */
+  values?: Record<string, number | null>;
+}
 
 // ---- Entries
 
@@ -77,6 +148,8 @@ export interface ThreeRuleResult {
 
 export interface RollerResult {
   name: string;
+  /** The id of the character whose sheet it rolled from. */
+  character?: string;
   pool?: number;
   rolled?: number;
   successes: number;
@@ -94,6 +167,8 @@ export interface PipCombatResult {
   damage?: { dice: number; total: number };
   may_counter?: boolean;
   counter_to?: number;
+  /** In place of `counter_to`, on a roll that uses a sheet or a call, or cites one that does. */
+  counters?: number;
   against?: { name: string; id?: string };
   consequence?: string;
 }
@@ -138,6 +213,8 @@ export interface Settings {
   name: string;
   house_rules: Record<string, Record<string, string>>;
   players_enter_faces: boolean;
+  /** An entry's body leaves it out while it is `anything`. */
+  players_roll?: PlayersRoll;
 }
 
 export interface Body {
@@ -146,10 +223,47 @@ export interface Body {
   /** On a sealed body. */
   visibility?: "private" | "blind";
   reader?: string;
+  /** A second key that may read a private counterattack: that of the attack's reader. */
+  shared_with?: string;
+}
+
+/** What the service adds to a request as it records it. No caller may send these. */
+export interface Provenance {
+  /** By character, the `seq` of the sheet that was used. */
+  sheets?: Record<string, number>;
+  /** Pointers to the fields that the caller gave in place of the sheet's. */
+  overrides?: string[];
+  /** The `seq` of the call that it answers. */
+  call?: number;
+  /** The cited rolls that have any of these fields. */
+  follows?: number[];
+  /** By pointer, the character of each side that was rolled in a blind part. */
+  secret_sides?: Record<string, string>;
+  /** On such a part, the `seq` of its exchange. */
+  exchange?: number;
+}
+
+export interface FromSheet {
+  character?: string;
+  trait?: string;
+}
+
+export type RecordedSide = (Side | RolledSide) &
+  FromSheet & { helpers?: ((Helper | { rolled: number }) & FromSheet)[] };
+
+/** A request is recorded with the sheets' numbers filled in. */
+export interface RecordedRequests {
+  "three-rule": ThreeRuleRequest & FromSheet;
+  "pip-combat": Omit<PipCombatRequest, "attacker" | "defender" | "helper"> & {
+    attacker?: RecordedSide;
+    defender?: RecordedSide;
+    helper?: Helper & FromSheet;
+  };
+  notation: NotationSheetRequest;
 }
 
 export interface RollBody<Id extends SystemId = SystemId> {
-  request: Extract<RollRequest, { system: Id }>;
+  request: RecordedRequests[Id] & Provenance;
   rules: { version: number; house_rules: Record<string, string> };
   draw: Draw;
   dice: DiceGroup[];
@@ -176,6 +290,8 @@ export interface Explanation {
   /** By group, a list for each die. */
   marks: Record<string, Mark[][]>;
   actor?: string;
+  /** What a reader might otherwise miss, such as a part that was voided. */
+  warnings?: string[];
 }
 
 /** The part of an entry that is signed, or hashed into what is signed. */
@@ -203,6 +319,8 @@ export interface EntryOf<Kind extends string, Fields> extends SignedEntry<Kind, 
   unsealed_by: number | null;
   countered_by: number | null;
   cited_by: number | null;
+  answered_by: number | null;
+  cancelled_by: number | null;
 }
 
 export type RollEntry<Id extends SystemId = SystemId> = EntryOf<"roll", RollBody<Id>>;
@@ -213,8 +331,41 @@ export type KeyEntry = EntryOf<
   "key_issued" | "key_revoked" | "token_replaced",
   { id: string; name: string; role: Role }
 >;
+/** A secret character has `secret`, `can_defend` and `sheet` in place of its values. */
+export type CharacterEntry = EntryOf<
+  "character_set",
+  {
+    id: string;
+    name: string;
+    player?: string;
+    values?: Record<string, number>;
+    defends_with?: string;
+    secret?: boolean;
+    can_defend?: boolean;
+    /** The `seq` of its `secret_sheet_set`. */
+    sheet?: number;
+    /** The `seq` of the sheet that this one replaced. */
+    previous?: number;
+  }
+>;
+export type SecretSheetEntry = EntryOf<
+  "secret_sheet_set",
+  { id: string; name: string; values: Record<string, number>; defends_with?: string }
+>;
+export type RetirementEntry = EntryOf<"character_retired", { id: string; name: string }>;
+/** `player` and `name` are the id and the name of the key that is asked to roll. */
+export type CallEntry = EntryOf<
+  "roll_called",
+  { player: string; name: string; request: AnyRequest }
+>;
+export type CancelEntry = EntryOf<"call_cancelled", { seq: number; reason: string }>;
 export type Entry =
   | RollEntry
+  | CharacterEntry
+  | SecretSheetEntry
+  | RetirementEntry
+  | CallEntry
+  | CancelEntry
   | VoidEntry
   | UnsealEntry
   | SeedEntry
@@ -240,12 +391,49 @@ export interface IssuedKey extends Key {
 export interface CampaignSummary extends Settings {
   id: string;
   opened_at: string;
+  players_roll: PlayersRoll;
   head: { seq: number; hash: string };
   commitments: Commitments;
 }
 
 export interface Campaign extends CampaignSummary {
   you: Key;
+}
+
+export interface Character {
+  id: string;
+  name: string;
+  /** A key's id. */
+  player: string | null;
+  secret: boolean;
+  can_defend: boolean;
+  /** The `seq` of the entry that holds its values. */
+  sheet: number;
+  /** For a secret character, this and `defends_with` are `null` but to GMs and auditors. */
+  values: Record<string, number> | null;
+  defends_with: string | null;
+  retired_at: string | null;
+}
+
+export interface Finding {
+  kind:
+    | "repeated_roll"
+    | "unused_part"
+    | "sheet_changed"
+    | "typed_faces"
+    | "no_dice"
+    | "lookalike_actor"
+    | "unanswered_call";
+  seqs: number[];
+  text: string;
+}
+
+export interface Review {
+  /** Only those with a finding. */
+  players: { key: string; name: string; findings: Finding[] }[];
+  covered: { first_seq: number; last_seq: number } | null;
+  /** As `cursor`, gives the stretch of the log before this one. */
+  next: string | null;
 }
 
 export interface Chance {
@@ -360,7 +548,10 @@ export interface Retryable extends Abortable {
 
 export interface Scope extends Abortable {
   actor?: string;
+  /** A character's id. */
+  character?: string;
   author?: string;
+  tag?: string;
   since?: string | Date;
   until?: string | Date;
 }
@@ -368,7 +559,6 @@ export interface Scope extends Abortable {
 export interface RollQuery extends Scope {
   system?: SystemId;
   outcome?: Outcome;
-  tag?: string;
   order?: "asc" | "desc";
   /** The size of each page that is fetched, not of the whole list. */
   limit?: number;
@@ -392,12 +582,12 @@ export class Rollbook {
 
   /** Records one roll, however many attempts that takes. */
   roll<Id extends SystemId>(
-    request: RollRequest & { system: Id },
+    request: AnyRequest & { system: Id },
     options?: Retryable,
   ): Promise<RollEntry<Id>>;
-  rollBatch(rolls: RollRequest[], options?: Retryable): Promise<RollEntry[]>;
+  rollBatch(rolls: AnyRequest[], options?: Retryable): Promise<RollEntry[]>;
   odds<Id extends SystemId>(
-    request: RollRequest & { system: Id },
+    request: AnyRequest & { system: Id },
     options?: Abortable,
   ): Promise<Odds[Id]>;
 
@@ -413,6 +603,24 @@ export class Rollbook {
   /** Checks an entry against the log, of which it reads whatever it has not read before. */
   verify(entry: SignedEntry, options?: Abortable): Promise<Report>;
   stats(query?: Scope & { cursor?: string }): Promise<Stats>;
+  /** What a GM might want to ask about, by player. For GMs and auditors. */
+  review(query?: Scope & { cursor?: string }): Promise<Review>;
+
+  /** In order of id, without the retired. */
+  characters(options?: Abortable): AsyncGenerator<Character, void>;
+  character(id: string, options?: Abortable): Promise<Character>;
+  /** Makes one, or replaces all of it: leaving `secret` out publishes a secret sheet. */
+  putCharacter(id: string, sheet: Sheet, options?: Retryable): Promise<Character>;
+  changeCharacter(id: string, change: SheetChange, options?: Retryable): Promise<Character>;
+  retireCharacter(id: string, options?: Retryable): Promise<Character>;
+
+  /** Calls for rolls, all or none. */
+  call(calls: Call[], options?: Retryable): Promise<CallEntry[]>;
+  /** The open calls that the caller may read, oldest first. They may be for other keys. */
+  calls(options?: Abortable): AsyncGenerator<CallEntry, void>;
+  /** Makes the roll that a call asks for. */
+  answer(seq: number, options?: Answer & Retryable): Promise<RollEntry>;
+  cancel(seq: number, reason: string, options?: Retryable): Promise<CancelEntry>;
 
   void(seq: number, reason: string, options?: Retryable): Promise<VoidEntry>;
   unseal(seq: number, options?: Retryable & { confirm?: boolean }): Promise<UnsealEntry>;

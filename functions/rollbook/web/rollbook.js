@@ -197,6 +197,49 @@ export class Rollbook {
     return this.#send("GET", this.#path("/stats"), { query, signal });
   }
 
+  async review({ signal, ...query } = {}) {
+    return this.#send("GET", this.#path("/review"), { query, signal });
+  }
+
+  async *characters({ signal } = {}) {
+    yield* this.#list(this.#path("/characters"), { limit: PAGE_LIMIT }, signal);
+  }
+
+  async character(id, { signal } = {}) {
+    return this.#send("GET", this.#path(`/characters/${segment(id)}`), { signal });
+  }
+
+  async putCharacter(id, sheet, options) {
+    return this.#write("PUT", `/characters/${segment(id)}`, sheet, options);
+  }
+
+  async changeCharacter(id, change, options) {
+    return this.#write("PATCH", `/characters/${segment(id)}`, change, options);
+  }
+
+  async retireCharacter(id, options) {
+    return this.#write("DELETE", `/characters/${segment(id)}`, undefined, options);
+  }
+
+  async call(calls, options) {
+    return (await this.#append("/calls", { calls }, options)).items;
+  }
+
+  async *calls({ signal } = {}) {
+    yield* this.#list(this.#path("/calls"), { limit: PAGE_LIMIT }, signal);
+  }
+
+  async answer(seq, { idempotencyKey = newIdempotencyKey(), signal, ...choices } = {}) {
+    const rest = `/entries/${segment(seq)}/answer`;
+    const entry = await this.#append(rest, choices, { idempotencyKey, signal });
+    this.#nonces.set(entry, idempotencyKey);
+    return entry;
+  }
+
+  async cancel(seq, reason, options) {
+    return this.#append(`/entries/${segment(seq)}/cancel`, { reason }, options);
+  }
+
   async void(seq, reason, options) {
     return this.#append(`/entries/${segment(seq)}/void`, { reason }, options);
   }
@@ -279,10 +322,14 @@ export class Rollbook {
     } while (cursor);
   }
 
-  async #append(rest, body, { idempotencyKey = newIdempotencyKey(), signal } = {}) {
+  async #append(rest, body, options) {
+    return this.#write("POST", rest, body, options);
+  }
+
+  async #write(method, rest, body, { idempotencyKey = newIdempotencyKey(), signal } = {}) {
     const headers = { "Idempotency-Key": idempotencyKey };
     try {
-      return await this.#send("POST", this.#path(rest), { body, headers, signal });
+      return await this.#send(method, this.#path(rest), { body, headers, signal });
     } catch (error) {
       if (error instanceof RollbookError) error.idempotencyKey = idempotencyKey;
       throw error;
@@ -455,6 +502,7 @@ async function* streamOf(seed, context) {
 const KINDS = [
   ...["campaign_opened", "settings_changed", "key_issued", "key_revoked", "token_replaced"],
   ...["roll", "roll_voided", "entry_unsealed", "seed_revealed"],
+  ...["character_set", "secret_sheet_set", "character_retired", "roll_called", "call_cancelled"],
 ];
 const NO_COMMITMENT_SEEN = "The log has not been read back to the seed's commitment.";
 
