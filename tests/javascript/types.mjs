@@ -15,7 +15,7 @@ const { fileNames, options } = ts.parseJsonConfigFileContent(
       strict: true,
       noEmit: true,
       skipDefaultLibCheck: true,
-      target: "es2022",
+      target: "es2023",
       module: "preserve",
       types: [],
     },

@@ -1,50 +1,47 @@
 // The GM's view: who has a key, the table's rules, and the seeds.
 
+import { playersRollField } from "../rules/settings.js";
+import { select } from "../shared/choices.js";
 import { confirmThen } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
 import { exportButton } from "../shared/export.js";
-import { checkbox, record, select, text } from "../shared/fields.js";
+import { checkbox, nodesOf, record, stacked, text } from "../shared/fields.js";
 import { panel } from "../shell/frame.js";
 import { keysPanel } from "./keys.js";
-import { action, toast } from "../shared/notices.js";
+import { toast } from "../shared/notices.js";
+import { action } from "../shared/presses.js";
 import { titled } from "../shared/wording.js";
 
+/** @import { Table } from "../shell/table.js" */
+
+/** @param {Table} table */
 export function gmView(table) {
-  const keys = keysPanel(table);
   const node = h(
     "section.halves",
     { "aria-label": "GM" },
-    h("div.stack", keys.node, recordPanel(table)),
+    h("div.stack", keysPanel(table), recordPanel(table)),
     settingsPanel(table),
   );
-  return { node, onShow: keys.reload };
+  return { node };
 }
 
+/** @param {import("../../rollbook.js").System} system */
 function houseRules({ title, house_rules }) {
   const fields = Object.entries(house_rules).map(([name, { values, description }]) => {
     const options = values.map((value) => [value, titled(value)]);
     return [name, select(titled(name), options, { hint: description })];
   });
-  const rows = h(
-    "div.row",
-    fields.map(([, field]) => field.node),
-  );
-  return record(Object.fromEntries(fields), h("fieldset", h("legend", title), rows));
+  const parts = Object.fromEntries(fields);
+  return record(parts, h("fieldset", h("legend", title), h("div.row", nodesOf(parts))));
 }
 
+/** @param {Table} table */
 function settingsPanel({ client, log, systems }) {
   const ruled = systems.filter((system) => Object.keys(system.house_rules).length);
   const bySystem = Object.fromEntries(ruled.map((system) => [system.id, houseRules(system)]));
-  const stacked = (parts) =>
-    record(
-      parts,
-      h(
-        "div.stack",
-        Object.values(parts).map((part) => part.node),
-      ),
-    );
   const fields = stacked({
     name: text("Campaign name", { required: true }),
+    players_roll: playersRollField(),
     players_enter_faces: checkbox("Players may enter physical dice"),
     house_rules: stacked(bySystem),
   });
@@ -54,18 +51,19 @@ function settingsPanel({ client, log, systems }) {
     toast("Saved. It applies from the next roll.");
   };
   const trouble = h("div");
-  const show = () => fields.set(log.settings);
+  const show = () => fields.set({ players_roll: "anything", ...log.settings });
   log.on("settings", show);
   show();
   const buttons = h("div.buttons.start", h("button.primary", "Save"));
   return panel(
     "House rules",
-    h("form.stack", { onsubmit: action(save, trouble) }, fields.node, trouble, buttons),
+    h("form.stack", { onsubmit: action(save, trouble, fields) }, fields.node, trouble, buttons),
   );
 }
 
+/** @param {Table} table */
 function recordPanel({ client, log, campaign }) {
-  const commitment = h("code");
+  const commitment = h("code", campaign.commitments.public);
   const question = {
     title: "Rotate the seeds?",
     text: "Everyone can then check the public dice rolled so far. Private and blind rolls stay hidden.",
@@ -75,9 +73,9 @@ function recordPanel({ client, log, campaign }) {
     for (const entry of await client.rotateSeeds()) await log.wrote(entry);
     toast("The seed is revealed, and a new one is in use.");
   };
-  const show = (commitments) => commitments && fill(commitment, commitments.public);
-  log.on("arrived", ({ body }) => show(body?.commitments));
-  show(campaign.commitments);
+  log.on("arrived", ({ kind, body }) => {
+    if (kind === "seed_revealed" && body?.commitments) fill(commitment, body.commitments.public);
+  });
   return panel(
     "The record",
     h(

@@ -1,68 +1,97 @@
 // Who may sit at the table: making join links, replacing them and revoking them.
 
-import { confirmThen, showLink } from "../shared/dialogs.js";
-import { h } from "../shared/dom.js";
-import { record, select, text } from "../shared/fields.js";
+import { select } from "../shared/choices.js";
+import { agrees, confirmThen, showLink } from "../shared/dialogs.js";
+import { fill, h, whenChanged } from "../shared/dom.js";
+import { record, text } from "../shared/fields.js";
+import { action } from "../shared/presses.js";
+import { folded, ROLES, when } from "../shared/wording.js";
 import { panel } from "../shell/frame.js";
-import { action, loader } from "../shared/notices.js";
 import { joinLink } from "../shell/seats.js";
-import { ROLES, when } from "../shared/wording.js";
+
+/** @import { IssuedKey, Key, Rollbook } from "../../rollbook.js" */
+/** @import { Table } from "../shell/table.js" */
 
 const ROLES_HINT =
   "A viewer watches public rolls. An auditor reads sealed ones too. Neither can roll.";
 
+/** @param {Table} table */
 export function keysPanel(table) {
-  const { client, log } = table;
-  const roster = h("div");
-  const reload = loader(roster, async (signal) => {
-    const keys = [];
-    for await (const key of client.keys({ signal })) keys.push(key);
-    keys.sort((one, other) => one.issued_at.localeCompare(other.issued_at));
-    return h(
-      "ul.roster",
-      keys.map((key) => keyRow(table, key)),
+  const { client, log, keys } = table;
+  const roster = h("ul.roster");
+  const draw = whenChanged((/** @type {Key[]} */ items) => {
+    const inOrder = items.toSorted((one, other) =>
+      `${one.issued_at}`.localeCompare(`${other.issued_at}`),
+    );
+    fill(
+      roster,
+      inOrder.map((key) => keyRow(table, key)),
     );
   });
   const fields = record({
     name: text("Name", { required: true }),
     role: select("Role", Object.entries(ROLES)),
   });
-  const invite = async () => {
-    const key = await client.issueKey(fields.get());
+
+  async function invite() {
+    const wanted = fields.get();
+    // Read afresh: the namesake may be this very key, made by a press whose answer was lost.
+    await keys.reload();
+    const namesake = keys.items.find(
+      ({ name, revoked_at }) => !revoked_at && folded(name) === folded(wanted.name ?? ""),
+    );
+    if (namesake && !(await agrees(secondKey(namesake)))) return;
+    const key = await client.issueKey(wanted);
     showLink(key.name, joinLink(await tokenOf(client, key)));
     fields.set();
     log.poll();
-  };
-  log.on("arrived", ({ kind }) => kind.startsWith("key_") && reload());
+  }
 
+  log.on("change", () => draw(keys.items));
+  draw(keys.items);
   const trouble = h("div");
   const form = h(
     "form.stack",
-    { onsubmit: action(invite, trouble) },
+    { onsubmit: action(invite, trouble, fields) },
     fields.node,
     h("p.hint", ROLES_HINT),
     trouble,
     h("div.buttons.start", h("button.primary", "Make a join link")),
   );
-  return { node: panel("At the table", roster, form), reload };
+  return panel("At the table", roster, form);
 }
 
-/** A token is sent once. If that answer was lost on the way, only a new token will do. */
+/** @param {Key} namesake */
+const secondKey = ({ name }) => ({
+  title: `${name} has a key already`,
+  text:
+    "Two keys of one name are hard to tell apart in the log. " +
+    "If the link was lost, press New link beside the name instead.",
+  verb: "Make a second key",
+});
+
+/**
+ * A token is sent once. If that answer was lost on the way, only a new token will do.
+ * @param {Rollbook} client
+ * @param {IssuedKey} key
+ * @returns {Promise<string>}
+ */
 async function tokenOf(client, key) {
   return key.token ?? tokenOf(client, await client.replaceToken(key.id));
 }
 
+/** @param {Table} table @param {Key} key */
 function keyRow(table, key) {
-  const isYou = key.id === table.you.id;
   const facts = [
     ROLES[key.role] ?? key.role,
-    isYou && "you",
+    key.id === table.you.id && "you",
     key.revoked_at && `revoked ${when(key.revoked_at)}`,
   ];
+  /** @param {string} label @param {(table: Table, key: Key) => void} work */
   const button = (label, work) =>
     h(
       "button.small",
-      { onclick: () => work(table, key, isYou), "aria-label": `${label}: ${key.name}` },
+      { onclick: () => work(table, key), "aria-label": `${label}: ${key.name}` },
       label,
     );
   return h(
@@ -72,7 +101,8 @@ function keyRow(table, key) {
   );
 }
 
-function replaceLink({ client, log, go }, { id, name }, isYou) {
+/** @param {Table} table @param {Key} key */
+function replaceLink({ client, log, go, you }, { id, name }) {
   const question = {
     title: `Replace ${name}'s link?`,
     text: "The old link stops working at once. The key and its rolls stay as they are.",
@@ -80,18 +110,20 @@ function replaceLink({ client, log, go }, { id, name }, isYou) {
   };
   confirmThen(question, async () => {
     const token = await tokenOf(client, await client.replaceToken(id));
-    if (isYou) await go({ token });
+    if (id === you.id) await go({ token });
     else log.poll();
     return () => showLink(name, joinLink(token));
   });
 }
 
-function revoke({ client, log }, { id, name }, isYou) {
+/** @param {Table} table @param {Key} key */
+function revoke({ client, log, you }, { id, name }) {
   const question = {
     title: `Revoke ${name}'s key?`,
-    text: isYou
-      ? "This is your own key. You will be locked out, until a GM or the admin gives you another."
-      : "Their link stops working for good. Their rolls stay in the log.",
+    text:
+      id === you.id
+        ? "This is your own key. You will be locked out, until a GM or the admin gives you another."
+        : "Their link stops working for good. Their rolls stay in the log.",
     verb: "Revoke",
   };
   confirmThen(question, async () => {

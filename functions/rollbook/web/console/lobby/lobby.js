@@ -5,7 +5,9 @@ import { showLink } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
 import { record, text } from "../shared/fields.js";
 import { panel, topBar } from "../shell/frame.js";
-import { action, emptyState } from "../shared/notices.js";
+import { emptyState } from "../shared/notices.js";
+import { action } from "../shared/presses.js";
+import { playersRollField } from "../rules/settings.js";
 import { joinLink } from "../shell/seats.js";
 import { countOf, when } from "../shared/wording.js";
 
@@ -31,10 +33,13 @@ export async function lobbyPage({ go, signal }, client, token) {
         : emptyState(handOf([1, 1]), "No campaigns yet", "Open the first one below."),
     );
 
-  const fields = record({
-    name: text("Name", { required: true }),
-    id: text("Id (optional)", { placeholder: "hen-ogledd", autocapitalize: "none" }),
-  });
+  const name = text("Name", { required: true });
+  const id = text("Id (optional)", { placeholder: "hen-ogledd", autocapitalize: "none" });
+  const playersRoll = playersRollField();
+  const fields = record(
+    { name, id, players_roll: playersRoll },
+    h("div.stack", h("div.row", name.node, id.node), playersRoll.node),
+  );
   const open = async () => {
     const { campaign, key } = await client.openCampaign(fields.get());
     campaigns.unshift(campaign);
@@ -56,7 +61,7 @@ export async function lobbyPage({ go, signal }, client, token) {
       panel("On this service", listing),
       panel(
         "A new campaign",
-        h("form.stack", { onsubmit: action(open, trouble) }, fields.node, trouble, button),
+        h("form.stack", { onsubmit: action(open, trouble, fields) }, fields.node, trouble, button),
       ),
     ),
   ];

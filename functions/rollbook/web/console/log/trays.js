@@ -2,6 +2,7 @@
 
 import { cluster } from "../shared/dice.js";
 import { h } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
 import { countOf, successes } from "../shared/wording.js";
 
 // Each takes, in turn, the dice that have its mark. With a size, it takes that many of a face.
@@ -48,30 +49,40 @@ function threeRuleTray(entry) {
   return h("div.tray.scored", dice, successScore(entry.body.result.successes));
 }
 
-function rollerDice(entry, group, roller) {
+function rollerDice(entry, group, roller, source = `Rolled in #${roller.rolled}`) {
   if (!roller.rolled) return byRule(groupOf(entry, group), PIP_COMBAT, "Misses");
   const feats = [
     roller.fumble && "a fumble",
     roller.crits && countOf(roller.crits, "crit"),
     roller.soft_crits && countOf(roller.soft_crits, "soft crit"),
   ];
-  return h("p.cited", [`Rolled in #${roller.rolled}`, ...feats.filter(Boolean)].join(", with "));
+  return h("p.cited", [source, ...feats.filter(Boolean)].join(", with "));
 }
 
-function side(entry, role) {
+/** `part` holds the dice of a secret side, for those who may read it. */
+function side(entry, role, part) {
   const roller = entry.body.result[role];
-  const { trait, pips } = entry.body.request[role];
+  const { trait, pips } = (part ?? entry).body.request[role];
+  const isSecret = entry.body.request.secret_sides?.[`/${role}`];
+  const dice = part
+    ? rollerDice(part, role, part.body.result[role])
+    : rollerDice(entry, role, roller, isSecret && "Rolled in secret");
   const sheet = [trait, pips && countOf(pips, "pip").replace(" ", "\u00a0")];
   const helpers = (roller.helpers ?? []).map((helper, index) => [
     h("p.helper", h("bdi", helper.name), ` helps: ${successes(helper.successes)}`),
     rollerDice(entry, `${role}.helper.${index}`, helper),
   ]);
-  const who = h("div", h("p.name", roller.name), h("p.sheet", sheet.filter(Boolean).join(" · ")));
+  const lock = part && !part.unsealed_by && [icon("lock"), h("span.unseen", "Secret: ")];
+  const who = h(
+    "div",
+    h("p.name", roller.name),
+    h("p.sheet", lock, sheet.filter(Boolean).join(" · ")),
+  );
   const heading = h("div.scored", who, successScore(roller.successes));
-  return h("div.side", heading, rollerDice(entry, role, roller), helpers);
+  return h("div.side", heading, dice, helpers);
 }
 
-function pipCombatTray(entry) {
+function pipCombatTray(entry, secretParts) {
   const { result } = entry.body;
   const roles = ["attacker", "defender", "helper"].filter((role) => result[role]);
   const damage = groupOf(entry, "damage");
@@ -79,7 +90,7 @@ function pipCombatTray(entry) {
     "div.tray",
     h(
       "div.sides",
-      roles.map((role) => side(entry, role)),
+      roles.map((role) => side(entry, role, secretParts[role])),
     ),
     damage &&
       h("div.scored.damage", cluster(damage.dice, damage), score(result.damage.total, "damage")),
@@ -93,19 +104,21 @@ function plainTray(entry) {
     const group = groupOf(entry, name);
     return cluster(group.dice, group, group.fate ? "dF" : `d${group.sides}`);
   });
+  const values = Object.entries(request.values ?? {}).map(([name, value]) => `${name} ${value}`);
   const caption = request.target === undefined ? "total" : `against ${request.target}`;
   return h(
     "div.tray.scored",
     h(
       "div",
       request.expression && h("p.expression", request.expression),
+      values.length > 0 && h("p.sheet", values.join(" · ")),
       h("div.clusters", clusters),
     ),
     result.total !== undefined && score(result.total, caption),
   );
 }
 
-export function tray(entry) {
+export function tray(entry, secretParts) {
   const trays = { "three-rule": threeRuleTray, "pip-combat": pipCombatTray };
-  return (trays[entry.body.request.system] ?? plainTray)(entry);
+  return (trays[entry.body.request.system] ?? plainTray)(entry, secretParts);
 }

@@ -1,46 +1,49 @@
 // What any roll may have: a label, tags, stakes, and faces read from physical dice.
 
-import { arrange, h } from "../shared/dom.js";
-import { record, text, words } from "../shared/fields.js";
+import { h } from "../shared/dom.js";
+import { nodesOf, record, text, words } from "../shared/fields.js";
 import { titled } from "../shared/wording.js";
+import { facesField } from "./faces.js";
 
-/** A field for each name on offer. One that is offered again has kept what was typed in it. */
-function fieldsByName(legend, hint, make) {
-  const made = new Map();
-  let offered = {};
-  const rows = h("div.row");
+/** @import { Request } from "../log/reading.js" */
+
+export const OUTCOMES_BEST_FIRST = [
+  ...["critical_success", "success", "failure", "critical_failure"],
+  ...["critical_hit", "hit", "standoff", "defended"],
+];
+
+/** @param {Request} request */
+function outcomesOf({ system, target, part }) {
+  if (system === "three-rule") return OUTCOMES_BEST_FIRST.slice(0, 4);
+  if (system === "notation") return target === undefined ? ["rolled"] : ["success", "failure"];
+  return part ? ["rolled"] : OUTCOMES_BEST_FIRST.slice(4);
+}
+
+function stakesField() {
+  const outcomes = [...OUTCOMES_BEST_FIRST, "rolled"];
+  const parts = Object.fromEntries(outcomes.map((outcome) => [outcome, text(titled(outcome))]));
+  const hint = h("p.hint", "Say what each outcome means before the dice fall.");
+  const fields = record(
+    parts,
+    h("fieldset", h("legend", "Stakes"), hint, h("div.row", nodesOf(parts))),
+  );
   return {
-    node: h("fieldset", h("legend", legend), h("p.hint", hint), rows),
-    offer(pairs) {
-      const fieldFor = ([name, label]) => {
-        if (!made.has(name)) made.set(name, make(label));
-        made.get(name).node.querySelector("label").textContent = label;
-        return [name, made.get(name)];
-      };
-      offered = Object.fromEntries(pairs.map(fieldFor));
-      arrange(
-        rows,
-        Object.values(offered).map((field) => field.node),
-      );
+    ...fields,
+    get: () => (Object.keys(fields.get()).length ? fields.get() : undefined),
+    /** @param {Request | null} request */
+    refresh(request) {
+      const possible = request ? outcomesOf(request) : [];
+      for (const outcome of outcomes) parts[outcome].node.hidden = !possible.includes(outcome);
     },
-    part: (name) => offered[name],
-    get() {
-      const values = record(offered, rows).get();
-      return Object.keys(values).length ? values : undefined;
-    },
-    set: () => made.forEach((field) => field.set()),
   };
 }
 
-export function extrasForm({ log, isGm }) {
+/** @param {import("../shell/table.js").Table} table */
+export function extrasForm(table) {
   const label = text("What it is for", { placeholder: "Pick the lock" });
-  const tags = words("Tags", ",", { placeholder: "act two, stealth" });
-  const stakes = fieldsByName("Stakes", "Say what each outcome means before the dice fall.", text);
-  const faces = fieldsByName(
-    "Physical dice",
-    "Type the faces with spaces between. Rollbook rolls any left blank.",
-    (name) => words(name, /[\s,]+/),
-  );
+  const tags = words("Tags", { placeholder: "act two, stealth" });
+  const stakes = stakesField();
+  const faces = facesField(table);
   const inUse = h("span.muted");
   const node = h(
     "details.extras",
@@ -50,14 +53,16 @@ export function extrasForm({ log, isGm }) {
   const fields = record({ label, tags, stakes, faces }, node);
   return {
     ...fields,
-    refresh(form) {
-      stakes.offer(form.outcomes().map((outcome) => [outcome, titled(outcome)]));
-      faces.offer(form.groups());
-      faces.node.hidden = !isGm && !log.settings.players_enter_faces;
+    /** @param {Request | null} request */
+    refresh(request) {
+      stakes.refresh(request);
+      faces.refresh(request);
       // Folded away, they would otherwise go out with the next roll unnoticed.
       const names = Object.keys(fields.get());
       inUse.textContent = names.length ? ` · ${names.join(", ")}` : "";
     },
-    rolled: () => faces.set(),
+    clearFaces: () => faces.set(),
+    /** The rest belong to one roll, and tags to an evening. */
+    clearAllButTags: () => fields.set({ tags: tags.get() }),
   };
 }

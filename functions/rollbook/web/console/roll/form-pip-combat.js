@@ -1,8 +1,14 @@
 // The form for pip combat. roll-view.js says what a system's form provides.
 
-import { fill, h } from "../shared/dom.js";
-import { changed, checkbox, iconButton, record, select } from "../shared/fields.js";
+import { isOpenPart, ROLES, rollersIn } from "../log/reading.js";
+import { select } from "../shared/choices.js";
+import { checkbox, stacked } from "../shared/fields.js";
+import { Mistake } from "../shared/mistakes.js";
+import { titled } from "../shared/wording.js";
 import { rollerForm } from "./form-roller.js";
+import { secretNames } from "./secrets.js";
+
+/** @import { Request, Role, Roller } from "../log/reading.js" */
 
 const PARTS = [
   ["", "A whole exchange"],
@@ -10,89 +16,112 @@ const PARTS = [
   ["defender", "The defender's dice alone"],
   ["helper", "A helper's dice alone"],
 ];
+const SIDES = /** @type {const} */ (["attacker", "defender"]);
 
-export function pipCombatForm({ log, you, isGm }) {
+/** @param {Roller} [roller] */
+const isNameless = (roller) => roller && !roller.name && !roller.rolled && !roller.character;
+
+/** A roller with no name goes by its role. @param {Roller} roller @param {Role} role @returns {Roller} */
+const named = (roller, role) => ({
+  ...roller,
+  ...(isNameless(roller) && { name: titled(role) }),
+  helpers: roller.helpers?.map((helper) => named(helper, "helper")),
+});
+
+/** @param {import("../shell/table.js").Table} table */
+export function pipCombatForm(table) {
+  const { log, you, isGm } = table;
   const part = select("What to roll", PARTS);
   const rollers = {
-    attacker: rollerForm(log, "attacker", isGm ? "Attacker" : you.name),
-    defender: rollerForm(log, "defender"),
-    helper: rollerForm(log, "helper", you.name),
+    attacker: rollerForm(table, "attacker", isGm ? undefined : you.name),
+    defender: rollerForm(table, "defender"),
+    helper: rollerForm(table, "helper", you.name),
   };
   const allowCounter = checkbox("The defender may counterattack", true);
-  const banner = h("div");
-  const parts = { part, ...rollers, allow_counter: allowCounter };
-  const node = h(
-    "div.stack",
-    banner,
-    Object.values(parts).map((each) => each.node),
-  );
-  const fields = record(parts, node);
+  const fields = stacked({ part, ...rollers, allow_counter: allowCounter });
+  /** @type {number | undefined} */
   let counterTo;
-
-  function answer(seq) {
-    counterTo = seq;
-    const cancel = () => {
-      answer(undefined);
-      part.input.focus();
-      changed(node);
-    };
-    const text = h("p", `Counterattack to #${seq}, with one more die.`);
-    fill(
-      banner,
-      seq && h("div.notice.inline", text, iconButton("close", "Not a counterattack", cancel)),
-    );
-  }
 
   function refresh() {
     const alone = part.get();
-    for (const [role, roller] of Object.entries(rollers)) {
-      roller.node.hidden = alone ? role !== alone : role === "helper";
-      roller.refresh(!alone);
+    for (const role of ROLES) {
+      rollers[role].node.hidden = alone ? role !== alone : role === "helper";
+      rollers[role].refresh(!alone);
     }
     allowCounter.node.hidden = !isGm || Boolean(alone || counterTo);
   }
 
-  /** Puts a part in its place. Helpers' parts stay, in whichever order they were picked. */
-  function cite({ role, seq }) {
-    const side = rollers[role === "helper" ? "attacker" : role];
-    const others = side.get().helpers?.filter((helper) => helper.rolled !== seq) ?? [];
-    part.set();
-    if (role === "helper") side.part("helpers").set([...others, { rolled: seq }]);
-    else side.set({ rolled: seq, helpers: others.filter((helper) => helper.rolled) });
+  function get() {
+    const request = { ...fields.get(), counter_to: counterTo };
+    for (const role of ROLES) request[role] &&= named(request[role], role);
+    return request;
   }
 
-  function groups() {
-    const request = fields.get();
-    const group = (name, sheet) => (sheet && !sheet.rolled ? [[name, sheet.name ?? name]] : []);
-    const ofRole = (role) => [
-      ...group(role, request[role]),
-      ...(request[role]?.helpers ?? []).flatMap((each, at) => group(`${role}.helper.${at}`, each)),
-    ];
-    return [
-      ...Object.keys(rollers).flatMap(ofRole),
-      ...(request.part ? [] : [["damage", "Damage"]]),
-    ];
-  }
-
-  /** A side's part stays chosen, so that a second press is refused and shows no secret sheet. */
-  function rolled() {
-    answer(undefined);
-    for (const side of [rollers.attacker, rollers.defender].filter((each) => !each.node.hidden)) {
-      side.part("helpers").set(side.get().helpers?.filter((helper) => !helper.rolled));
+  /** A part can be used only once, so not against a side that no one has filled in. */
+  function check() {
+    const typed = fields.get();
+    const blank = SIDES.find((role) => isNameless(typed[role]));
+    if (blank && rollersIn(/** @type {Request} */ (typed)).some(({ rolled }) => rolled)) {
+      throw new Mistake(`/${blank}/name`, "say who this is, or wait for their part to be rolled");
     }
+  }
+
+  /** Begins an exchange. A side whose numbers are secret gives way to its part, or to a blank. */
+  function begin() {
+    counterTo = undefined;
+    part.set();
+    for (const role of SIDES) {
+      const side = { ...rollers[role].draft(), rolled: undefined, helpers: undefined };
+      const isSecret = secretNames(table, { system: "pip-combat", [role]: side }).length > 0;
+      const open = log
+        .rolls()
+        .filter((roll) => isOpenPart(roll) && roll.body.request.part === role);
+      rollers[role].set(
+        open.length === 1 ? { rolled: open[0].seq } : isSecret ? { name: "" } : side,
+      );
+    }
+  }
+
+  /** Puts a part in its place. Helpers' parts stay, in whichever order they were picked. @param {Request} request */
+  function cite(request) {
+    const role = ROLES.find((each) => request[each]) ?? "helper";
+    const { rolled } = request[role] ?? {};
+    const side = rollers[role === "helper" ? "attacker" : role];
+    /** @type {Roller} */
+    const { helpers = [], ...own } = side.draft();
+    const others = helpers.filter((helper) => helper.rolled !== rolled);
+    side.set(
+      role === "helper"
+        ? { ...own, helpers: [...others, { rolled }] }
+        : { rolled, helpers: others },
+    );
+    part.set();
   }
 
   return {
     ...fields,
-    get: () => ({ ...fields.get(), counter_to: counterTo }),
-    set(request) {
-      answer(request.counter_to);
-      if (request.cite) cite(request.cite);
-      else fields.set(request);
-    },
-    outcomes: () => (part.get() ? ["rolled"] : ["critical_hit", "hit", "standoff", "defended"]),
-    groups,
+    get,
+    check,
     refresh,
-    rolled,
+    draft: () => ({ ...fields.draft(), counter_to: counterTo }),
+    /** @param {Partial<Request>} [draft] */
+    set(draft) {
+      counterTo = draft?.counter_to;
+      fields.set(draft);
+    },
+    /** @param {import("./roll-card.js").Suggestion} suggestion @param {boolean} continues */
+    prepare({ request, addsPart }, continues) {
+      if (!addsPart) return this.set(request);
+      if (!continues) begin();
+      cite(request);
+    },
+    /** A side's part stays chosen, so that a second press is refused and shows no secret sheet. */
+    rolled() {
+      for (const side of SIDES.map((role) => rollers[role]).filter(({ node }) => !node.hidden)) {
+        /** @type {Roller} */
+        const { helpers = [], ...own } = side.draft();
+        side.set({ ...own, helpers: helpers.filter((helper) => !helper.rolled) });
+      }
+    },
   };
 }

@@ -1,84 +1,153 @@
-// One roller in pip combat: a sheet to roll now, or a part that was rolled earlier.
+// One roller in pip combat: numbers that are typed, a character's sheet, or a part rolled earlier.
 
+import { asRoll, isOpenPart } from "../log/reading.js";
+import { select } from "../shared/choices.js";
 import { h } from "../shared/dom.js";
-import { isOpenPart } from "../log/entry-actions.js";
-import { list, modifiers, record, select, stepper, text } from "../shared/fields.js";
+import { list, modifiers, nodesOf, record, stepper, text } from "../shared/fields.js";
+import { mayActAs } from "../shared/rights.js";
 import { successes, titled } from "../shared/wording.js";
+import { everyCharacter, traitsOf } from "../sheets/sheets.js";
 
-function sheetFor(role, name) {
-  const isSide = role !== "helper";
+/** @import { Role, Roller } from "../log/reading.js" */
+/** @import { Field } from "../shared/fields.js" */
+/** @import { Table } from "../shell/table.js" */
+
+// What the choice of dice puts before a character's id, which may be all digits like a `seq`.
+const SHEET = "sheet ";
+
+/** @param {Role} role @param {string} [name] */
+function typedFields(role, name) {
   const words = {
-    name: text("Name", { value: name }),
+    name: text("Name", { value: name, placeholder: titled(role) }),
     trait: text("Trait", { placeholder: "Optional" }),
   };
   const numbers = {
     pips: stepper("Pips", { value: 3, min: 1, max: 6 }),
     hit_dice: stepper("Hit dice", { value: 1, min: 0 }),
-    ...(isSide && { combat_dice: stepper("Combat dice", { value: 0, min: 0 }) }),
+    ...(role !== "helper" && { combat_dice: stepper("Combat dice", { value: 0, min: 0 }) }),
     ...(role === "defender" && { armor: stepper("Armor", { value: 0, min: 0 }) }),
   };
-  const changes = isSide ? { modifiers: modifiers() } : {};
-  const nodes = (fields) => Object.values(fields).map((field) => field.node);
   const node = h(
     "div.sheet-fields",
-    h("div.row", nodes(words)),
-    h("div.row.numbers", nodes(numbers)),
-    nodes(changes),
+    h("div.row", nodesOf(words)),
+    h("div.row.numbers", nodesOf(numbers)),
   );
-  return record({ ...words, ...numbers, ...changes }, node);
+  return record({ ...words, ...numbers }, node);
 }
 
-export function rollerForm(log, role, name = titled(role)) {
-  const sheet = sheetFor(role, name);
+/**
+ * @param {Table} table
+ * @param {Role} role
+ * @param {string} [name]
+ * @returns {Required<Omit<Field, "input">> & {refresh: (mayCite?: boolean) => void}}
+ */
+export function rollerForm(table, role, name) {
+  const { log, characters } = table;
   const source = select("Dice", []);
-  const helpers = role === "helper" ? null : list("helper", () => rollerForm(log, "helper"));
-  let offered, unshown;
+  const typed = typedFields(role, name);
+  const trait = select("Trait", []);
+  const changes = modifiers();
+  const helpers = list("helper", () => rollerForm(table, "helper"));
+  const more = record(
+    { modifiers: changes, helpers },
+    h("div.additions", changes.node, helpers.node),
+  );
+  /** @type {Roller | undefined} What the form has no field for lasts as long as the name does. */
+  let unshown;
 
-  /** Brings the choice of parts up to date. `mayCite` is false for a part's own roller. */
-  function refresh(mayCite = true) {
-    const chosen = Number(source.get());
-    // One that someone else has used meanwhile stays, to be refused: never quietly rolled anew.
-    const fits = (entry) =>
-      entry.seq === chosen || (isOpenPart(entry) && entry.body.request.part === role);
-    offer(mayCite ? log.newestFirst().filter(fits) : []);
-    helpers?.items().forEach((helper) => helper.refresh());
+  /** @returns {Roller} */
+  function chosen() {
+    const value = source.draft() ?? "";
+    return value.startsWith(SHEET)
+      ? { character: value.slice(SHEET.length) }
+      : { rolled: Number(value) || undefined };
   }
 
-  function offer(parts) {
-    const options = parts.map(({ seq, body: { result } }) => [
-      seq,
-      `#${seq} ${result[role].name}: ${successes(result[role].successes)}`,
+  /** @param {import("../../rollbook.js").Character} character */
+  const mayUse = (character) =>
+    role === "helper"
+      ? !character.secret
+      : role === "defender"
+        ? character.can_defend || table.isGm
+        : mayActAs(table, character);
+
+  /** @param {number} seq */
+  function partOption(seq) {
+    const roller = asRoll(log.want(seq))?.body.result[role];
+    return [
+      `${seq}`,
+      roller ? `#${seq} ${roller.name}: ${successes(roller.successes)}` : `#${seq}`,
+    ];
+  }
+
+  /** `mayCite` is false for a part's own roller. */
+  function refresh(mayCite = true) {
+    if (!mayCite && chosen().rolled) source.set();
+    const { rolled, character } = chosen();
+    const open = log
+      .rolls()
+      .filter((roll) => mayCite && isOpenPart(roll) && roll.body.request.part === role);
+    // One that someone else has used meanwhile stays, to be refused: never quietly rolled anew.
+    const parts = new Set([...open.map(({ seq }) => seq), ...(rolled ? [rolled] : [])]);
+    const sheets = everyCharacter(table).filter(mayUse);
+    source.offer([
+      ["", "Roll them now"],
+      ...Array.from(parts, partOption),
+      ...sheets.map(({ id, name }) => [SHEET + id, `From ${name}'s sheet`]),
     ]);
-    if (`${options}` !== offered) source.offer([["", "Roll them now"], ...options]);
-    offered = `${options}`;
-    source.node.hidden = !parts.length;
-    sheet.node.hidden = Boolean(source.get());
+    source.node.hidden = source.input.length === 1 && !character;
+    typed.node.hidden = Boolean(rolled || character);
+
+    const sheet = characters.get(character);
+    const traits = traitsOf(sheet).map(([name, rating]) => [name, `${name} ${rating}`]);
+    trait.offer(
+      role === "defender" && sheet?.can_defend ? [["", "As the sheet says"], ...traits] : traits,
+    );
+    if (trait.input.selectedIndex < 0) trait.set();
+    // A player can set nothing on a defender that is not hers.
+    const maySet = !sheet || role === "helper" || mayActAs(table, sheet);
+    trait.node.hidden = !sheet || !maySet;
+    changes.node.hidden = role === "helper" || Boolean(rolled) || !maySet;
+    helpers.node.hidden = role === "helper" || !maySet;
+    helpers.items().forEach((helper) => helper.refresh());
+  }
+
+  /** @returns {Roller} */
+  function typedSheet() {
+    const own = typed.get();
+    const kept =
+      own.name && own.name === unshown?.name ? { id: unshown?.id, armor: unshown?.armor } : {};
+    return { ...kept, ...own };
   }
 
   function get() {
-    const own = source.get() ? { rolled: Number(source.get()) } : sheet.get();
-    // What the form has no field for, such as an `id`, lasts as long as the name does.
-    const kept =
-      own.name && own.name === unshown?.name ? { id: unshown.id, armor: unshown.armor } : {};
-    return { ...kept, ...own, helpers: helpers?.get() };
+    const { rolled, character } = chosen();
+    const fromSheet = { character, trait: trait.node.hidden ? undefined : trait.get() };
+    return { ...(rolled ? { rolled } : character ? fromSheet : typedSheet()), ...more.get() };
   }
 
+  /** @param {Roller & {sheetTrait?: string}} [value] */
   function set(value) {
     unshown = value;
-    offer(value?.rolled ? [log.get(value.rolled)] : []);
-    source.set(value?.rolled);
-    if (!value?.rolled) sheet.set(value);
-    helpers?.set(value?.helpers);
-    refresh();
+    source.set(value?.character ? SHEET + value.character : value?.rolled?.toString());
+    typed.set(value);
+    trait.set(value?.sheetTrait ?? value?.trait);
+    more.set(value);
   }
 
-  const node = h(
-    `fieldset.roller.${role}`,
-    h("legend", titled(role)),
-    source.node,
-    sheet.node,
-    helpers?.node,
-  );
-  const part = (field) => ({ helpers, rolled: source })[field] ?? sheet.part(field);
-  return { node, get, set, part, refresh };
+  const parts = [source, trait, typed, more].map((each) => each.node);
+  return {
+    node: h(`fieldset.roller.${role}`, h("legend", titled(role)), parts),
+    get,
+    set,
+    refresh,
+    draft: () => ({ ...typedSheet(), ...chosen(), sheetTrait: trait.draft(), ...more.draft() }),
+    part(field) {
+      if (["rolled", "character"].includes(field)) return source;
+      return (
+        more.part(field) ??
+        (typed.node.hidden ? (field === "trait" ? trait : undefined) : typed.part(field))
+      );
+    },
+  };
 }

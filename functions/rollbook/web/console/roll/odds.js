@@ -1,43 +1,97 @@
-// The exact odds of the roll in the form, following it as it changes.
+// The exact odds of a roll, following it as it changes.
 
+import { charactersIn } from "../log/reading.js";
 import { columns, outcomeBars } from "../shared/charts.js";
 import { h } from "../shared/dom.js";
 import { debounced } from "../shared/filters.js";
 import { describe, loader } from "../shared/notices.js";
-import { dice, percent, rounded } from "../shared/wording.js";
+import { dice, percent, rounded, successes } from "../shared/wording.js";
+import { OUTCOMES_BEST_FIRST } from "./form-extras.js";
 
-const BEST_FIRST = [
-  ...["critical_success", "success", "failure", "critical_failure"],
-  ...["critical_hit", "hit", "standoff", "defended"],
-];
+/** @import * as api from "../../rollbook.js" */
+/** @import { Request } from "../log/reading.js" */
+/** @import { Table } from "../shell/table.js" */
+
+/**
+ * @template {api.SystemId} Id
+ * @typedef {Omit<api.Odds[Id], "system" | "outcomes">} Own
+ */
+
+/**
+ * The fields of every game's odds.
+ * @typedef {Partial<Own<"three-rule"> & Own<"pip-combat"> & Own<"notation">> & {outcomes: Record<string, api.Chance>}} Odds
+ */
+
 // A long tail of exploding dice would squeeze the rest of the chart into a corner.
 const TOO_RARE_TO_DRAW = 0.001;
 
-export function oddsPanel({ client, log }, request) {
+/**
+ * @param {Table} table
+ * @param {() => Request | null} request With none, there are no odds to show.
+ * @param {import("../shared/fields.js").Field} form The fields that a refusal may point at.
+ */
+export function oddsPanel(table, request, form) {
+  const { client, log, characters } = table;
   const chart = h("div.odds-chart");
-  const load = async (signal) => {
-    const asked = request();
-    return picture(asked, await client.odds(asked, { signal }));
-  };
-  const reload = loader(chart, load, (error) => h("p.hint.no-odds", describe(error)));
+  const node = h("section.odds", { "aria-label": "The odds" }, h("h3", "The odds"), chart);
+
+  /** @param {AbortSignal} signal */
+  async function load(signal) {
+    const wanted = request();
+    if (!wanted) return null;
+    const { asked, note } = asFarAsKnown(table, wanted);
+    const odds = asked && (await client.odds(/** @type {api.AnyRequest} */ (asked), { signal }));
+    return [asked && picture(asked, /** @type {Odds} */ (odds)), note && h("p.hint", note)];
+  }
+
+  const reload = loader(chart, load, (error) => h("p.hint.no-odds", describe(error, form)));
   const soon = debounced(reload);
+  /** @type {string | undefined} */
   let drawn;
   return {
-    node: h("section.odds", { "aria-label": "The odds" }, h("h3", "The odds"), chart),
+    node,
     refresh() {
-      const wanted = JSON.stringify([request(), log.settings.house_rules]);
-      if (wanted !== drawn) (drawn ? soon : reload)();
+      const asked = request();
+      const sheets = asked && charactersIn(asked).map((id) => characters.get(id)?.sheet);
+      const wanted = JSON.stringify([asked, sheets, log.settings.house_rules]);
+      node.hidden = !asked;
+      if (wanted === drawn) return;
+      chart.setAttribute("aria-busy", "true");
+      (drawn ? soon : reload)();
       drawn = wanted;
     },
   };
 }
 
+/**
+ * Odds would give a secret sheet away, so against one a player gets those of her own dice.
+ * @param {Table} table
+ * @param {Request} request
+ * @returns {{asked: Request | null, note?: string}}
+ */
+function asFarAsKnown({ characters }, request) {
+  const unread = (/** @type {string=} */ id) => characters.get(id)?.values === null;
+  const secret = characters.get(charactersIn(request).find(unread));
+  if (!secret) return { asked: request };
+  const part = /** @type {const} */ (["attacker", "defender"]).find((role) => {
+    const side = request[role];
+    return side && !side.rolled && !unread(side.character);
+  });
+  if (!part) return { asked: null, note: `${secret.name}'s sheet is secret, and so are the odds.` };
+  const counter_to = part === "attacker" ? request.counter_to : undefined;
+  return {
+    asked: { system: request.system, part, [part]: request[part], counter_to },
+    note: `${secret.name}'s sheet is secret, so these are for your side's successes alone.`,
+  };
+}
+
+/** @param {Request} request @param {Odds} odds */
 function picture(request, odds) {
-  const rows = BEST_FIRST.filter((outcome) => odds.outcomes[outcome]).map((outcome) => {
+  const rows = OUTCOMES_BEST_FIRST.filter((outcome) => odds.outcomes[outcome]).map((outcome) => {
     const { probability, fraction } = odds.outcomes[outcome];
     return { outcome, share: probability, title: fraction.length < 60 && `Exactly ${fraction}` };
   });
-  const roller = odds[request.part];
+  const roller = request.part && odds[request.part];
   return [
     rows.length > 0 && outcomeBars("Chance of each outcome", rows),
     odds.distribution && spread("Chance of each total", odds.distribution, "total", request.target),
@@ -51,20 +105,33 @@ function picture(request, odds) {
   ];
 }
 
+/**
+ * @template {string} Name
+ * @param {string} label
+ * @param {(api.Chance & Record<Name, number>)[]} chances
+ * @param {Name} name
+ * @param {number} [target]
+ */
 function spread(label, chances, name, target) {
   const likeliest = chances.reduce((most, { probability }) => Math.max(most, probability), 0);
-  const shows = ({ probability }) => probability >= likeliest * TOO_RARE_TO_DRAW;
+  const shows = (/** @type {api.Chance} */ { probability }) =>
+    probability >= likeliest * TOO_RARE_TO_DRAW;
   const drawn = chances.slice(chances.findIndex(shows), chances.findLastIndex(shows) + 1);
   const points = drawn.map((chance) => ({ at: chance[name], value: chance.probability }));
-  const kindOf = (from, to) => target && (from >= target ? "success" : to < target && "failure");
-  return columns(label, points, { say: percent, kindOf });
+  /** @param {number} from @param {number} to */
+  const kindOf = (from, to) =>
+    target !== undefined && (from >= target ? "success" : to < target && "failure");
+  return columns(label, points, { say: percent, band: null, kindOf });
 }
 
+/** @param {Odds} odds @param {{pool?: number, mean_successes?: api.Mean}} roller */
 function facts({ attacker, defender, damage, mean, left_out }, { pool, mean_successes }) {
   return [
     pool !== undefined && dice(pool),
-    attacker?.pool >= 0 && defender?.pool >= 0 && `${dice(attacker.pool)} against ${defender.pool}`,
-    mean_successes && `${rounded(mean_successes.value)} successes on average`,
+    attacker?.pool !== undefined &&
+      defender?.pool !== undefined &&
+      `${dice(attacker.pool)} against ${defender.pool}`,
+    mean_successes && `${successes(mean_successes.value)} on average`,
     damage && `${rounded(damage.mean.value)} damage on average`,
     mean && `${rounded(mean.value)} on average`,
     left_out && `leaves out the longest runs (${percent(left_out.probability)})`,

@@ -1,42 +1,69 @@
 // Modal dialogs: asking before something that cannot be undone, and handing over a link.
 
-import { h, newId } from "./dom.js";
-import { action } from "./notices.js";
+import { fixture, h, newId } from "./dom.js";
+import { action, pausePresses } from "./presses.js";
 
-function show(title, ...content) {
+/** @param {string} title @param {...unknown} content */
+export function showDialog(title, ...content) {
   const id = newId();
   const dialog = h("dialog.card", { "aria-labelledby": id }, h("h2", { id }, title), content);
   dialog.addEventListener("close", () => dialog.remove());
-  document.getElementById("page").append(dialog);
+  fixture("page").append(dialog);
   dialog.showModal();
   return dialog;
 }
 
-/** Stays open until `work` has succeeded, so that a refusal loses nothing that was typed. */
-export function confirmThen({ title, text, field, verb }, work) {
+/**
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {string} verb
+ * @property {string} [retreat] What the other button says.
+ * @property {string} [text]
+ * @property {string | false | null} [warning]
+ * @property {import("./fields.js").Field} [field]
+ */
+
+/**
+ * Stays open until `work` has succeeded, so that a refusal loses nothing that was typed.
+ * @param {Question} question
+ * @param {() => unknown} work It may give a function, to be called once the dialog has closed.
+ */
+export function confirmThen({ title, text, warning, field, verb, retreat = "Cancel" }, work) {
   const trouble = h("div");
   const submit = async () => {
     const afterwards = await work();
     dialog.close();
     if (typeof afterwards === "function") afterwards();
   };
-  const dialog = show(
+  pausePresses();
+  const dialog = showDialog(
     title,
     h(
       "form.stack",
-      { onsubmit: action(submit, trouble) },
-      h("p", text),
+      { onsubmit: action(submit, trouble, field) },
+      text && h("p", text),
+      warning && h("p.notice", warning),
       field?.node,
       trouble,
       h(
         "div.buttons",
-        h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+        h("button", { type: "button", onclick: () => dialog.close() }, retreat),
         h("button.primary", verb),
       ),
     ),
   );
+  return dialog;
 }
 
+/** Whether the user agrees. @param {Question} question @returns {Promise<boolean>} */
+export function agrees(question) {
+  return new Promise((resolve) => {
+    const dialog = confirmThen(question, () => () => resolve(true));
+    dialog.addEventListener("close", () => resolve(false));
+  });
+}
+
+/** @param {string} name @param {string} link */
 export function showLink(name, link) {
   const input = h("input.link", { readonly: true, value: link, "aria-label": "Join link" });
   const outcome = h("p.muted", { role: "status" });
@@ -51,7 +78,7 @@ export function showLink(name, link) {
     }
   };
   const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  const dialog = show(
+  const dialog = showDialog(
     `${name}'s link`,
     h(
       "div.stack",

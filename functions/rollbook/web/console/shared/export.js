@@ -1,7 +1,7 @@
 // Saving the log, as this key sees it, for `rollbook verify`.
 
 import { download, h } from "./dom.js";
-import { action } from "./notices.js";
+import { action } from "./presses.js";
 
 export function exportButton(client) {
   const save = async () => {

@@ -1,52 +1,89 @@
-// Form fields. Each is `{node, get, set}`, and they nest as a request's JSON does.
+// Form fields, which nest as a request's JSON does. Those that offer options are in choices.js.
 // A blank field gives `undefined`. Judging values is left to the service, which says why.
 
 import { fill, h, newId } from "./dom.js";
 import { icon } from "./icons.js";
 
+/**
+ * @typedef {object} Field
+ * @property {HTMLElement} node
+ * @property {() => any} get Its value in a request.
+ * @property {(value?: any) => unknown} set With no value, it goes back to its default.
+ * @property {() => any} [draft] All that it holds, shown or not, for `set`. By default its value.
+ * @property {(name: string) => Field | undefined} [part]
+ * @property {HTMLElement} [input]
+ */
+
+/** @param {Field} field */
+export const draftOf = (field) => (field.draft ?? field.get)();
+
+/** @param {Record<string, Field>} fields */
+export const nodesOf = (fields) => Object.values(fields).map((field) => field.node);
+
 // A number field reports garbled text as blank, which would quietly roll with the default.
-const isGarbled = (input) => input.type === "number" && input.validity.badInput;
 const NOT_A_NUMBER = "?";
 
-function labelled(label, input, { hint, around = input } = {}) {
+/**
+ * @param {string} label
+ * @param {HTMLElement} input
+ * @param {{hint?: string, around?: HTMLElement}} [options]
+ */
+export function labelled(label, input, { hint, around = input } = {}) {
   input.id = newId();
-  const note = hint && h("p.hint", { id: newId() }, hint);
+  const note = hint ? h("p.hint", { id: newId() }, hint) : null;
   if (note) input.setAttribute("aria-describedby", note.id);
+  return h("div.field", h("label", { for: input.id }, label), around, note);
+}
+
+/** @param {HTMLInputElement} input @param {HTMLElement} node */
+function typedIn(input, node) {
+  const isGarbled = () => input.type === "number" && input.validity.badInput;
   return {
-    node: h("div.field", h("label", { for: input.id }, label), around, note),
+    node,
     input,
-    get: () => (isGarbled(input) ? NOT_A_NUMBER : input.value.trim() || undefined),
-    set: (value) => (input.value = value ?? input.defaultValue ?? ""),
+    get: () => (isGarbled() ? NOT_A_NUMBER : input.value.trim() || undefined),
+    set: (/** @type {unknown} */ value = null) => (input.value = `${value ?? input.defaultValue}`),
   };
 }
 
-/** Tells the form of a change that no one typed. */
+/** Tells the form of a change that no one typed. @param {Element} node */
 export const changed = (node) => node.dispatchEvent(new Event("input", { bubbles: true }));
 
+/** @param {string} name @param {string} label @param {Function} onclick @param {object} [more] */
 export function iconButton(name, label, onclick, more) {
   const attributes = { type: "button", "aria-label": label, title: label, onclick, ...more };
   return h("button.quiet.square", attributes, icon(name));
 }
 
+/** @param {string} label @param {{hint?: string, [attribute: string]: unknown}} [options] */
 export function text(label, { hint, ...attributes } = {}) {
-  return labelled(label, h("input", { autocomplete: "off", ...attributes }), { hint });
+  const input = h("input", { autocomplete: "off", ...attributes });
+  return typedIn(input, labelled(label, input, { hint }));
 }
 
-/** Text that is read as a list. */
-export function words(label, separator, options) {
+/**
+ * Text that is read as a list, with commas between.
+ * @param {string} label
+ * @param {Record<string, unknown>} [options]
+ */
+export function words(label, options) {
   const field = text(label, options);
   const get = () =>
     field
       .get()
-      ?.split(separator)
+      ?.split(",")
       .map((word) => word.trim())
       .filter(Boolean);
-  return { ...field, get, set: (value) => field.set(value?.join(", ")) };
+  return { ...field, get, set: (/** @type {string[]=} */ value) => field.set(value?.join(", ")) };
 }
 
+/** @param {string} label @param {Record<string, unknown>} [attributes] */
 export function stepper(label, attributes) {
   const input = h("input", { type: "number", ...attributes });
-  // The arrow keys do the same, so the buttons are spared a stop each in the tab order.
+  /**
+   * The arrow keys do the same, so the buttons are spared a stop each in the tab order.
+   * @param {string} name @param {string} verb @param {number} by
+   */
   const step = (name, verb, by) => {
     const press = () => {
       input.stepUp(by);
@@ -55,72 +92,58 @@ export function stepper(label, attributes) {
     return iconButton(name, `${verb} ${label.toLowerCase()}`, press, { tabindex: -1 });
   };
   const around = h("div.stepper", step("minus", "Lower", -1), input, step("plus", "Raise", 1));
-  const field = labelled(label, input, { around });
+  const field = typedIn(input, labelled(label, input, { around }));
   return { ...field, get: () => (input.value === "" ? field.get() : input.valueAsNumber) };
 }
 
-/** `options` are pairs of a value and its label. `offer` replaces them. */
-export function select(label, options, { hint } = {}) {
-  const input = h("select");
-  const offer = (pairs) => {
-    const chosen = input.value;
-    fill(
-      input,
-      pairs.map(([value, name]) => h("option", { value, selected: `${value}` === chosen }, name)),
-    );
-  };
-  offer(options);
-  const set = (value) => (input.value = value ?? input.options[0].value);
-  return { ...labelled(label, input, { hint }), offer, set };
-}
-
-export function segments(legend, options) {
-  const name = newId();
-  const radios = options.map(([value], place) =>
-    h("input", { type: "radio", name, value, checked: !place }),
-  );
-  const labels = options.map(([, label], place) => h("label", radios[place], h("span", label)));
-  return {
-    node: h("fieldset.segments", h("legend.unseen", legend), labels),
-    get: () => radios.find((radio) => radio.checked).value,
-    set: (value) => ((radios.find((radio) => radio.value === value) ?? radios[0]).checked = true),
-  };
-}
-
+/** @param {string} label */
 export function checkbox(label, checked = false) {
   const input = h("input", { type: "checkbox", checked });
   return {
     node: h("label.checkbox", input, label),
     input,
     get: () => input.checked,
-    set: (value) => (input.checked = value ?? checked),
+    set: (value = checked) => (input.checked = value),
   };
 }
 
-/** Fields by name, as an object. A field that is hidden gives nothing. */
-export function record(parts, node) {
+/**
+ * Fields by name, as an object. A field that is hidden gives nothing.
+ * @param {Record<string, Field>} parts
+ * @param {HTMLElement} [node]
+ */
+export function record(parts, node = h("div.row", nodesOf(parts))) {
   const entries = Object.entries(parts);
   return {
-    node:
-      node ??
-      h(
-        "div.row",
-        entries.map(([, part]) => part.node),
-      ),
-    part: (name) => parts[name],
-    get: () => {
+    node,
+    part: (/** @type {string} */ name) => (Object.hasOwn(parts, name) ? parts[name] : undefined),
+    /** @returns {any} */
+    get() {
       const shown = entries.filter(([, part]) => !part.node.hidden);
       const values = shown.map(([name, part]) => [name, part.get()]);
       return Object.fromEntries(values.filter(([, value]) => value !== undefined));
     },
-    set: (values) => entries.forEach(([name, part]) => part.set(values?.[name])),
+    /** @returns {any} */
+    draft: () => Object.fromEntries(entries.map(([name, part]) => [name, draftOf(part)])),
+    set: (/** @type {any} */ values = {}) =>
+      entries.forEach(([name, part]) => part.set(values?.[name])),
   };
 }
 
-/** Any number of what `make` gives, as an array. */
+/** A record whose fields stand one above another. @param {Record<string, Field>} parts */
+export const stacked = (parts) => record(parts, h("div.stack", nodesOf(parts)));
+
+/**
+ * Any number of what `make` gives, as an array.
+ * @template {Field} Item
+ * @param {string} noun
+ * @param {() => Item} make
+ */
 export function list(noun, make) {
+  /** @type {Item[]} */
   let items = [];
   const rows = h("div.rows");
+  /** @param {unknown} [value] */
   const add = (value) => {
     const item = make();
     const remove = () => {
@@ -137,16 +160,18 @@ export function list(noun, make) {
     return row;
   };
   const onclick = () => {
-    add().querySelector(".field:not([hidden]) :is(input, select)").focus();
+    const first = add().querySelector(".field:not([hidden]) :is(input, select)");
+    /** @type {HTMLElement} */ (first).focus();
     changed(rows);
   };
   const button = h("button.quiet.small", { type: "button", onclick }, icon("plus"), `Add ${noun}`);
   return {
     node: h("div.list", rows, button),
-    part: (index) => items[index],
+    part: (/** @type {string} */ index) => items[Number(index)],
     items: () => items,
     get: () => (items.length ? items.map((item) => item.get()) : undefined),
-    set: (values = []) => {
+    draft: () => items.map(draftOf),
+    set(/** @type {unknown[]} */ values = []) {
       items = [];
       fill(rows);
       values.forEach(add);
@@ -158,10 +183,4 @@ export function modifiers() {
   return list("modifier", () =>
     record({ dice: stepper("Dice", { value: 1 }), reason: text("Reason") }),
   );
-}
-
-/** The input that a refusal's JSON pointer names, if there is one. */
-export function inputAt(field, pointer) {
-  const steps = pointer.split("/").slice(1);
-  return steps.reduce((found, step) => found?.part?.(step) ?? found, field)?.input;
 }

@@ -1,12 +1,20 @@
-// Which rolls the log shows, and which the fairness figures count.
+// Which rolls the log shows, the fairness figures count, and the review reads.
 
+import { select } from "./choices.js";
 import { h, newId } from "./dom.js";
-import { record, select, text } from "./fields.js";
+import { record, text } from "./fields.js";
+import { suggestions } from "./suggestions.js";
 import { titled } from "./wording.js";
+
+/** @import { Table } from "../shell/table.js" */
 
 const TYPING_MS = 250;
 
-/** A day's bound at the user's own midnight. `until` is exclusive, so it takes the day after. */
+/**
+ * A day's bound at the user's own midnight. `until` is exclusive, so it takes the day after.
+ * @param {string} label
+ * @param {number} daysOn
+ */
 function day(label, daysOn) {
   const field = text(label, { type: "date", max: "9999-12-30" });
   const get = () => {
@@ -18,7 +26,9 @@ function day(label, daysOn) {
   return { ...field, get };
 }
 
+/** @param {() => unknown} work */
 export function debounced(work) {
+  /** @type {number | undefined} */
   let timer;
   return () => {
     clearTimeout(timer);
@@ -26,26 +36,43 @@ export function debounced(work) {
   };
 }
 
-/** With `more`, the fields that only a search has. `query()` is null while nothing is set. */
-export function scopeBar({ you, mayRoll }, onChange, more = {}) {
-  const fields = record({
-    actor: text("Character", { type: "search", placeholder: "Anyone" }),
-    ...more,
-    ...(mayRoll && {
-      author: select("Rolled by", [
-        ["", "Anyone"],
-        [you.id, "Me"],
-      ]),
-    }),
-    since: day("From", 0),
-    until: day("To", 1),
-  });
+/**
+ * `query()` is null while nothing is set.
+ * @param {Table} table
+ * @param {() => unknown} onChange
+ * @param {Record<string, import("./fields.js").Field>} [more] The fields that only a search has.
+ */
+export function scopeBar(table, onChange, more = {}) {
+  const { you, log, characters, keys } = table;
+  const character = select("Character", []);
+  const actor = text("Name", { type: "search", placeholder: "Anyone" });
+  const tag = text("Tag", { type: "search", placeholder: "Any" });
+  const author = select("Rolled by", []);
+  const dates = { since: day("From", 0), until: day("To", 1) };
+  const fields = record({ character, actor, tag, ...more, author, ...dates });
+  const suggested = suggestions(table, { actor, tag });
   const query = () => (Object.keys(fields.get()).length ? fields.get() : null);
-  const apply = () => {
+
+  let applied = "null";
+  function apply() {
+    if (applied === JSON.stringify(query())) return;
+    applied = JSON.stringify(query());
     const set = Object.keys(fields.get()).length;
     toggle.textContent = set ? `Filters (${set})` : "Filters";
+    suggested.refresh();
     onChange();
-  };
+  }
+
+  function refresh() {
+    const others = keys.items.filter(({ id }) => id !== you.id).map(({ id, name }) => [id, name]);
+    const me = ["gm", "player"].includes(you.role) ? [[you.id, "Me"]] : [];
+    author.offer([["", "Anyone"], ...me, ...others]);
+    character.offer([["", "Anyone"], ...characters.items.map(({ id, name }) => [id, name])]);
+    for (const each of [author, character]) each.node.hidden = each.input.length === 1;
+    suggested.refresh();
+    apply(); // The chosen character may have retired.
+  }
+
   const clear = () => {
     fields.set();
     apply();
@@ -56,22 +83,25 @@ export function scopeBar({ you, mayRoll }, onChange, more = {}) {
       id: newId(),
       hidden: true,
       oninput: debounced(apply),
-      onsubmit: (event) => event.preventDefault(),
+      onsubmit: (/** @type {Event} */ event) => event.preventDefault(),
     },
     fields.node,
+    suggested.node,
     h("button.quiet.small", { type: "button", onclick: clear }, "Clear filters"),
   );
   const onclick = () => toggle.setAttribute("aria-expanded", `${!node.toggleAttribute("hidden")}`);
   const attributes = { "aria-expanded": "false", "aria-controls": node.id, onclick };
   const toggle = h("button.small", attributes, "Filters");
+  log.on("change", refresh);
+  refresh();
   return { node, toggle, query };
 }
 
+/** @param {Table} table @param {() => unknown} onChange */
 export function filterBar(table, onChange) {
   const outcomes = new Set(table.systems.flatMap((system) => system.outcomes));
   return scopeBar(table, onChange, {
     system: select("System", [["", "Any"], ...table.systems.map(({ id, title }) => [id, title])]),
     outcome: select("Outcome", [["", "Any"], ...Array.from(outcomes, (id) => [id, titled(id)])]),
-    tag: text("Tag", { type: "search", placeholder: "Any" }),
   });
 }

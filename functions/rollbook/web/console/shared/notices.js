@@ -1,67 +1,57 @@
 // Telling the user what happened: to the eye, and to a screen reader.
 
-import { fill, h } from "./dom.js";
 import { NetworkError, RateLimitedError } from "../../rollbook.js";
-import { placeOf } from "./wording.js";
+import { fill, fixture, h } from "./dom.js";
+import { mistakesIn, placeOf } from "./mistakes.js";
+
+/** @import { Field } from "./fields.js" */
 
 const TOAST_MS = 6000;
 
+/** @param {string} text */
 export function toast(text, kind = "good") {
   const note = h(`p.toast.${kind}`, text);
-  fill(document.getElementById("toast"), note);
+  fill(fixture("toast"), note);
   setTimeout(() => note.remove(), TOAST_MS);
 }
 
+/** @param {string} text */
 export function announce(text) {
   const line = h("p", text);
-  document.getElementById("announcer").append(line);
+  fixture("announcer").append(line);
   setTimeout(() => line.remove(), TOAST_MS);
 }
 
-export function describe(error) {
+/** @param {any} error @param {Field} [form] Names the fields that it points at. @returns {string} */
+export function describe(error, form) {
   if (error instanceof NetworkError) return "Rollbook did not answer. Check your connection.";
   if (error instanceof RateLimitedError && error.retryAfter) {
     return `${error.message} Try again in ${error.retryAfter} s.`;
   }
-  const mistakes = (error.errors ?? []).map(({ pointer, detail }) =>
-    pointer ? `${placeOf(pointer)}: ${detail}` : detail,
+  const mistakes = mistakesIn(error).map(({ pointer, detail }) =>
+    pointer ? `${placeOf(pointer, form)}: ${detail}` : detail,
   );
   return mistakes.join("\n") || error.message;
 }
 
-export function problem(error, ...more) {
-  return h("div.notice.bad", { role: "alert" }, h("p", describe(error)), more);
+/** @param {unknown} error @param {{form?: Field, advice?: unknown}} [options] */
+export function problem(error, { form, advice } = {}) {
+  return h("div.notice.bad", { role: "alert" }, h("p", describe(error, form)), advice);
 }
 
+/** @param {Element} picture @param {string} title @param {string} text */
 export function emptyState(picture, title, text) {
   return h("div.empty", picture, h("p.empty-title", title), h("p.muted", text));
 }
 
 /**
- * A handler that runs `work` for a button or a form, one press at a time.
- * What goes wrong is shown in `slot`, or else as a toast.
+ * Returns a function that fills `slot` with what `load` gives. The last call wins.
+ * @param {HTMLElement} slot
+ * @param {(signal: AbortSignal) => Promise<unknown>} load
+ * @param {(error: unknown) => unknown} [showError]
  */
-export function action(work, slot) {
-  return async (event) => {
-    event.preventDefault();
-    const source = event.currentTarget;
-    // Not `disabled`, which would drop the keyboard's focus.
-    if (source.classList.contains("busy")) return;
-    source.classList.add("busy");
-    slot?.replaceChildren();
-    try {
-      await work();
-    } catch (error) {
-      if (slot) fill(slot, problem(error));
-      else toast(describe(error), "bad");
-    } finally {
-      source.classList.remove("busy");
-    }
-  };
-}
-
-/** Returns a function that fills `slot` with what `load(signal)` gives. The last call wins. */
 export function loader(slot, load, showError) {
+  /** @type {AbortController | undefined} */
   let running;
   return async function reload() {
     running?.abort();
@@ -69,7 +59,7 @@ export function loader(slot, load, showError) {
     slot.setAttribute("aria-busy", "true");
     const retry = h("button.small", { type: "button", onclick: reload }, "Try again");
     const content = await load(signal).catch(
-      (error) => showError?.(error) ?? problem(error, retry),
+      (error) => showError?.(error) ?? problem(error, { advice: retry }),
     );
     if (signal.aborted) return;
     slot.removeAttribute("aria-busy");

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { action } from "./notices.js";
+import { action } from "./presses.js";
 import { titled } from "./wording.js";
 
 const VERDICTS = { passed: "checked", failed: "FAILED", unchecked: "not checked" };

@@ -1,38 +1,53 @@
 // The service's names and numbers, as a table would say them.
 
+/** @type {Record<string, string>} */
 export const ROLES = { player: "Player", gm: "GM", viewer: "Viewer", auditor: "Auditor" };
 
+/** @param {{name: string, role: string}} seat */
 export const seatName = ({ name, role }) => [...new Set([name, ROLES[role] ?? role])].join(" · ");
 
-/** `critical_hit` becomes `Critical hit`. */
+/** `critical_hit` becomes `Critical hit`. @param {string} name */
 export function titled(name) {
   const words = String(name).replaceAll("_", " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-export function countOf(count, one, many = `${one}s`) {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+/** A name as it is compared: in any letter case, however it is spaced. @param {string} name */
+export const folded = (name) => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+
+/** `Éowyn (the Bold)` becomes `eowyn`, `the`, `bold`. @param {string} name */
+export function plainWords(name) {
+  const unaccented = folded(name).normalize("NFD").replace(/\p{M}/gu, "");
+  return unaccented.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-export const successes = (count) => countOf(count, "success", "successes");
-export const dice = (count) => countOf(count, "die", "dice");
+/** @param {number} value */
 export const rounded = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
 
-/** Only the impossible is 0%, and only the certain 100%. */
+/** The noun agrees with the number as it is shown. @param {number} count @param {string} one */
+export function countOf(count, one, many = `${one}s`) {
+  const shown = rounded(count);
+  return `${shown} ${/^-?1$/.test(shown) ? one : many}`;
+}
+
+/** @param {number} count */
+export const successes = (count) => countOf(count, "success", "successes");
+/** @param {number} count */
+export const dice = (count) => countOf(count, "die", "dice");
+
+/** `Ana, Rhys and Mair`. @param {Iterable<string>} names */
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
+/** Only the impossible is 0%, and only the certain 100%. @param {number} probability */
 export function percent(probability) {
   if (probability > 0 && probability < 0.001) return "<0.1%";
   if (probability < 1 && probability > 0.999) return ">99.9%";
   return `${(100 * probability).toFixed(Number.isInteger(probability) ? 0 : 1)}%`;
 }
 
+/** @param {string} at */
 export function when(at) {
   const moment = new Date(at);
   const today = moment.toDateString() === new Date().toDateString();
   return moment.toLocaleString([], { timeStyle: "short", dateStyle: today ? undefined : "medium" });
-}
-
-/** `/attacker/helpers/0/hit_dice` becomes `Attacker, helpers, 1, hit dice`. */
-export function placeOf(pointer) {
-  const steps = pointer.split("/").slice(1);
-  return titled(steps.map((step) => (/^\d+$/.test(step) ? Number(step) + 1 : step)).join(", "));
 }

@@ -15,12 +15,13 @@ function switchTheme() {
   applyTheme();
 }
 
-export function topBar({ title, nav, leave }) {
+export function topBar({ title, nav, tools, leave }) {
   return h(
     "header.top",
     h("img.logo", { src: "web/console/shell/icon.svg", alt: "" }),
     h("div.top-title", title),
     nav,
+    tools,
     iconButton("theme", "Switch between light and dark", switchTheme),
     leave && iconButton("leave", "Leave", leave),
   );

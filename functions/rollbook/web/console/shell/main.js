@@ -1,10 +1,12 @@
 // Decides which page to show: the welcome, the admin's campaigns, or a campaign's table.
 
 import { fill } from "../shared/dom.js";
+import { ignoreHeldKeys } from "../shared/presses.js";
+import { HOME } from "../shared/storage.js";
 import { applyTheme } from "./frame.js";
 import { lobbyPage } from "../lobby/lobby.js";
 import { campaignOf, Rollbook, UnauthenticatedError } from "../../rollbook.js";
-import { currentSeat, forget, HOME, remember, takeSeat, tokenIn } from "./seats.js";
+import { currentSeat, forget, remember, takeSeat, tokenIn } from "./seats.js";
 import { tablePage } from "./table.js";
 import { welcomePage } from "../welcome/welcome.js";
 
@@ -65,4 +67,5 @@ addEventListener("hashchange", () => {
   if (seat) go(seat);
 });
 applyTheme();
+ignoreHeldKeys();
 go(seatFromLink() || currentSeat());

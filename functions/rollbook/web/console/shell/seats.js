@@ -1,33 +1,11 @@
 // Where tokens are kept. This tab's is in sessionStorage, so two tabs can be two people. A key's
 // token is also remembered for next week, since a link is shown only once; the admin's never is.
 
-/** The service's address: this page's, with its stage if it has one. */
-export const HOME = new URL(".", location.href).href;
+import { HOME, stored } from "../shared/storage.js";
 
-// Two stages may share an origin, and a browser may refuse storage altogether.
-function shelf(storage, name) {
-  let fallback = null;
-  return {
-    read() {
-      try {
-        return JSON.parse(window[storage].getItem(`${HOME} ${name}`)) ?? fallback;
-      } catch {
-        return fallback;
-      }
-    },
-    write(value) {
-      try {
-        window[storage].setItem(`${HOME} ${name}`, JSON.stringify(value));
-      } catch {
-        fallback = value;
-      }
-    },
-  };
-}
-
-const current = shelf("sessionStorage", "seat");
-const remembered = shelf("localStorage", "seats");
-export const theme = shelf("localStorage", "theme");
+const current = stored("sessionStorage", "seat");
+const remembered = stored("localStorage", "seats");
+export const theme = stored("localStorage", "theme");
 
 export const joinLink = (token) => `${HOME}#token=${token}`;
 

@@ -1,76 +1,126 @@
-// A campaign's page. Its views share a `table`: the client, the campaign, the log and the visit.
+// A campaign's page. Its views share a `table`: the client, the log, and what follows from the log.
 
-import { fill, h } from "../shared/dom.js";
+import { callsView } from "../calls/calls-view.js";
 import { fairnessView } from "../fairness/fairness.js";
-import { topBar } from "./frame.js";
 import { gmView } from "../gm/gm.js";
-import { icon } from "../shared/icons.js";
+import { LiveList } from "../log/live-list.js";
 import { logView } from "../log/log-view.js";
 import { Log } from "../log/log.js";
+import { asRoll } from "../log/reading.js";
+import { reviewView } from "../review/review.js";
+import { latestRoll } from "../roll/latest.js";
+import { outboxNotice } from "../roll/outbox-notice.js";
+import { Outbox } from "../roll/outbox.js";
 import { rollView } from "../roll/roll-view.js";
+import { houseRulesButton } from "../rules/house-rules.js";
+import { fill, h } from "../shared/dom.js";
+import { mayRoll } from "../shared/rights.js";
 import { seatName } from "../shared/wording.js";
+import { sheetView } from "../sheets/sheet-view.js";
+import { topBar } from "./frame.js";
+import { tabs } from "./tabs.js";
 
-export async function tablePage(visit) {
-  const log = new Log(visit);
-  await log.open();
+/** @import * as api from "../../rollbook.js" */
+
+/**
+ * @typedef {object} Visit
+ * @property {api.Rollbook} client
+ * @property {api.Campaign} campaign As it was when the page opened.
+ * @property {api.System[]} systems
+ * @property {AbortSignal} signal Aborts when the page is left.
+ * @property {(seat: {token?: string}) => Promise<void>} go
+ * @property {(error: unknown) => void} fail
+ * @property {() => void} leave
+ */
+
+/**
+ * @typedef {Visit & Awaited<ReturnType<typeof sitDown>> & {
+ *   prepare: (suggestion: import("../roll/roll-card.js").Suggestion) => void,
+ *   showView: (id: string) => void }} Table
+ * `prepare` puts a request in a form, for the user to look over and roll.
+ */
+
+/** @param {Visit} visit */
+async function sitDown(visit) {
+  const { client, signal } = visit;
   const { you } = visit.campaign;
+  const readsAll = ["gm", "auditor"].includes(you.role);
+  const log = new Log(visit);
+  const characters = new LiveList(
+    log,
+    () => client.characters({ signal }),
+    ({ kind }) => kind.startsWith("character_"),
+  );
+  const keys = new LiveList(
+    log,
+    () => (readsAll ? client.keys({ signal }) : []),
+    ({ kind }) => kind.startsWith("key_"),
+  );
+  /** @type {LiveList<api.CallEntry>} */
+  const calls = new LiveList(
+    log,
+    () => client.calls({ signal }),
+    // A roll that this key cannot read may be her own blind answer.
+    (entry) =>
+      ["roll_called", "call_cancelled"].includes(entry.kind) ||
+      Boolean(asRoll(entry)?.body.request.call) ||
+      (!entry.body && calls.items.some((call) => call.body?.player === entry.author)),
+  );
+  await Promise.all([log.open(), characters.reload(), keys.reload(), calls.reload()]);
+  const outbox = new Outbox(visit, log);
+  return { log, characters, keys, calls, outbox, you, isGm: you.role === "gm", readsAll };
+}
+
+/** @param {Visit} visit */
+export async function tablePage(visit) {
+  /** @type {Table} */
   const table = {
     ...visit,
-    log,
-    you,
-    isGm: you.role === "gm",
-    mayRoll: ["gm", "player"].includes(you.role),
-    /** Puts a request in the form, for the user to look over and roll. */
-    prepare(request) {
-      location.hash = "roll";
-      showView();
-      roll.prepare(request);
+    ...(await sitDown(visit)),
+    prepare(suggestion) {
+      const from = views.shown();
+      views.show(suggestion.view);
+      forms[suggestion.view].prepare(suggestion, from);
     },
+    showView: (id) => views.show(id),
   };
-
-  const roll = rollView(table);
-  const views = [
-    { id: "roll", label: table.mayRoll ? "Roll" : "Odds", picture: "die", ...roll },
-    { id: "log", label: "Log", picture: "book", ...logView(table) },
-    { id: "fairness", label: "Fairness", picture: "chart", ...fairnessView(table) },
-    table.isGm && { id: "gm", label: "GM", picture: "crown", ...gmView(table) },
-  ].filter(Boolean);
-  for (const view of views) {
-    view.node.classList.add("view", `view-${view.id}`);
-    view.link = h(`a.to-${view.id}`, { href: `#${view.id}` }, icon(view.picture), view.label);
-  }
-  const main = h(
-    "main.table",
-    views.map((view) => view.node),
-  );
-  const nav = h(
-    "nav",
-    { "aria-label": "Views" },
-    views.map((view) => view.link),
-  );
-
-  function showView() {
-    const first = views[table.mayRoll ? 0 : 1];
-    const shown = views.find((view) => location.hash === `#${view.id}`) ?? first;
-    if (main.dataset.view === shown.id) return;
-    main.dataset.view = nav.dataset.view = shown.id;
-    for (const view of views) {
-      view.node.classList.toggle("shown", view === shown);
-      view.link.setAttribute("aria-current", view === shown ? "page" : "false");
-    }
-    scrollTo(0, 0);
-    shown.onShow?.();
-  }
+  const { log, you } = table;
+  const isPlayer = you.role === "player";
+  const forms = { sheet: sheetView(table), roll: rollView(table) };
+  const views = tabs(visit.signal, firstView(table), [
+    { id: "sheet", picture: "sheet", ...forms.sheet },
+    { id: "roll", picture: "die", ...forms.roll },
+    { id: "log", picture: "book", ...logView(table) },
+    { id: "fairness", picture: "chart", ...fairnessView(table) },
+    ...(table.readsAll ? [{ id: "review", picture: "search", ...reviewView(table) }] : []),
+    ...(table.isGm ? [{ id: "gm", picture: "crown", ...gmView(table) }] : []),
+  ]);
+  views.main.prepend(h("div.pinned", outboxNotice(table), callsView(table)));
+  views.main.append(latestRoll(table, views.shown));
 
   const title = h("div");
-  function showTitle() {
+  function showSettings() {
     document.title = `${log.settings.name} · Rollbook`;
     fill(title, h("h1", log.settings.name), h("p", seatName(you)));
+    views.label({
+      sheet: isPlayer ? "Sheet" : "Party",
+      roll: mayRoll(table) ? "Roll" : "Odds",
+      log: "Log",
+      fairness: "Fairness",
+      review: "Review",
+      gm: "GM",
+    });
   }
+  log.on("settings", showSettings);
+  showSettings();
+  table.outbox.resume();
+  const tools = houseRulesButton(table);
+  return [topBar({ title, nav: views.nav, tools, leave: visit.leave }), views.main];
+}
 
-  addEventListener("hashchange", showView, { signal: visit.signal });
-  log.on("settings", showTitle);
-  showTitle();
-  showView();
-  return [topBar({ title, nav, leave: visit.leave }), main];
+/** @param {Table} table */
+function firstView({ you, isGm, log, characters }) {
+  if (!isGm && you.role !== "player") return "log";
+  const hasSheets = characters.items.some(({ player }) => isGm || player === you.id);
+  return hasSheets || log.settings.players_roll !== "anything" ? "sheet" : "roll";
 }

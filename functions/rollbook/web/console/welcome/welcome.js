@@ -32,7 +32,7 @@ export function welcomePage({ go }, { error, retry } = {}) {
       handOf([6, 3, 3, 5]),
       h("h1", "Dice you need not take on trust"),
       h("p.muted", "Every roll is signed, kept in order, and checked in your own browser."),
-      error && problem(error, advice),
+      error && problem(error, { advice }),
       seats.length > 0 && panel("Your tables", h("ul.roster", seats)),
       panel("Join a table", h("form.stack", { onsubmit }, link.node, h("button.primary", "Join"))),
     ),

@@ -1,0 +1,59 @@
+// A request in words, before it has been rolled.
+
+import { leaderOf } from "../log/reading.js";
+import { dice, listed, titled } from "../shared/wording.js";
+import { EVERYONE } from "../sheets/sheets.js";
+
+/** @import { Request, Roller } from "../log/reading.js" */
+
+/**
+ * `Karl attacks Dragon with Prowess, helped by Bryn`.
+ * @param {import("../shell/table.js").Table} table
+ * @param {Request} request
+ */
+export function requestInWords({ characters }, request) {
+  /** @param {Roller} roller */
+  const nameOf = ({ name, character, rolled }) =>
+    character === EVERYONE
+      ? "everyone"
+      : (name ??
+        characters.get(character)?.name ??
+        character ??
+        (rolled ? `#${rolled}` : "someone"));
+  const leader = leaderOf(request);
+  const who = leader.character === EVERYONE ? "Everyone" : (request.actor ?? nameOf(leader));
+
+  if (request.system === "pip-combat") {
+    const verb = request.counter_to ? "counterattacks" : "attacks";
+    const helpers = leader.helpers?.map(nameOf) ?? [];
+    return [
+      request.part
+        ? `${who} rolls as the ${request.part}`
+        : `${who} ${verb} ${nameOf(request.defender ?? {})}`,
+      leader.trait ? ` with ${leader.trait}` : "",
+      helpers.length ? `, helped by ${listed(helpers)}` : "",
+    ].join("");
+  }
+  const pool = request.gimmick === undefined ? "a trait" : dice(request.gimmick);
+  const what = request.expression ?? request.trait ?? pool;
+  const against = request.target === undefined ? "" : ` against ${request.target}`;
+  return `${request.actor || request.character ? `${who} rolls` : "Roll"} ${what}${against}`;
+}
+
+/** What else a player should know before she rolls it. @param {Request} request */
+export function circumstancesOf(request) {
+  const { label, visibility, stakes = {} } = request;
+  const changes = (/** @type {Roller=} */ roller, whose = "") =>
+    (roller?.modifiers ?? []).map((each) => {
+      const { dice: count, reason } = typeof each === "number" ? { dice: each, reason: "" } : each;
+      return `${whose}${count < 0 ? "−" : "+"}${dice(Math.abs(count))}${reason ? ` for ${reason}` : ""}`;
+    });
+  return [
+    label,
+    visibility === "private" && "Private",
+    visibility === "blind" && "Blind: only the GM sees the result",
+    ...changes(leaderOf(request)),
+    ...changes(request.part ? undefined : request.defender, "Defender: "),
+    ...Object.entries(stakes).map(([outcome, text]) => `${titled(outcome)}: ${text}`),
+  ];
+}

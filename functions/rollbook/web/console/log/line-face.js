@@ -1,0 +1,118 @@
+// An entry that takes a line of the log, with what it changed.
+
+import { circumstancesOf, requestInWords } from "../calls/call-wording.js";
+import { settingsChanges } from "../rules/settings.js";
+import { h } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { action } from "../shared/presses.js";
+import { titled } from "../shared/wording.js";
+import { sheetChanges } from "../sheets/sheets.js";
+import { asRoll, rollersIn } from "./reading.js";
+import { chips, stamp } from "./small-print.js";
+
+/** @import { Entry } from "../../rollbook.js" */
+/** @import { Table } from "../shell/table.js" */
+
+/**
+ * @typedef {object} Line
+ * @property {Entry} entry
+ * @property {string} text
+ * @property {unknown[]} [notes]
+ * @property {boolean} [needsEarlier] What it changed is further back than the log has been read.
+ */
+
+/** @type {Record<string, string>} */
+const PICTURES = {
+  character_set: "sheet",
+  character_retired: "sheet",
+  roll_called: "bell",
+  call_cancelled: "bell",
+  settings_changed: "rules",
+};
+/** @type {Record<string, string>} */
+const SEALED = {
+  roll: "A sealed roll",
+  roll_called: "A sealed call",
+  secret_sheet_set: "A secret sheet",
+};
+
+/** @param {Table} table @param {Entry} entry @returns {Line} */
+export function lineFacts(table, entry) {
+  const { log, systems } = table;
+  if (entry.kind === "roll") return { entry, text: secretDice(table, entry) ?? sealed(entry) };
+  if (!entry.body) return { entry, text: sealed(entry) };
+  const text = entry.explanation?.summary ?? titled(entry.kind);
+
+  switch (entry.kind) {
+    case "settings_changed": {
+      const earlier = log.newestFirst().filter(({ seq }) => seq < entry.seq);
+      const before = earlier.find(
+        (it) => it.kind === "settings_changed" || it.kind === "campaign_opened",
+      );
+      if (!before?.body) return { entry, text, needsEarlier: true };
+      return { entry, text, notes: settingsChanges(systems, before.body, entry.body) };
+    }
+    case "character_set":
+      return { entry, text, notes: whatChanged(table, entry.body) };
+    case "roll_called": {
+      const { by, name, request } = entry.body;
+      const text = `${by.name} calls on ${name}: ${requestInWords(table, request)}.`;
+      return { entry, text, notes: [stateOf(entry), ...circumstancesOf(request)] };
+    }
+    default:
+      return { entry, text };
+  }
+}
+
+/** @param {Table} table @param {Line} line */
+export function lineFace({ log }, { entry, text, notes = [], needsEarlier }) {
+  const picture = entry.sealed && !entry.unsealed_by ? "lock" : PICTURES[entry.kind];
+  return [
+    h(
+      "p.line",
+      picture && icon(picture),
+      h("span", h("bdi", text), " ", h("span.stamp", stamp(entry))),
+    ),
+    chips(notes),
+    needsEarlier &&
+      h("button.small", { onclick: action(() => log.readEarlier(Infinity)) }, "Show what changed"),
+  ];
+}
+
+/** @param {Entry} entry */
+const sealed = ({ kind }) => `${SEALED[kind] ?? "A sealed entry"}, which you may not read.`;
+
+/** @param {Entry} call */
+function stateOf({ answered_by, cancelled_by }) {
+  if (answered_by) return `Answered in #${answered_by}`;
+  return cancelled_by ? `Cancelled in #${cancelled_by}` : "Waiting";
+}
+
+/**
+ * The exchange says whose dice these are, to those who cannot read them too.
+ * @param {Table} table
+ * @param {Entry} entry
+ */
+function secretDice({ log }, entry) {
+  const part = asRoll(entry);
+  if (part) return `${entry.explanation?.actor}'s secret dice for #${part.body.request.exchange}.`;
+  for (const exchange of [1, 2].flatMap((on) => asRoll(log.get(entry.seq + on)) ?? [])) {
+    const side = rollersIn(exchange.body.result).find(({ rolled }) => rolled === entry.seq);
+    if (side && exchange.body.request.secret_sides) {
+      return `${side.name}'s secret dice for #${exchange.seq}.`;
+    }
+  }
+  return null;
+}
+
+/** @param {Table} table @param {NonNullable<import("../../rollbook.js").CharacterEntry["body"]>} body */
+function whatChanged({ log }, body) {
+  const sheetIn = (/** @type {number=} */ seq) => {
+    const entry = log.want(seq);
+    return entry?.kind === "character_set" || entry?.kind === "secret_sheet_set"
+      ? entry.body
+      : null;
+  };
+  const now = body.secret ? sheetIn(body.sheet) : body;
+  return now ? sheetChanges(sheetIn(body.previous), now) : [];
+}

@@ -1,0 +1,86 @@
+// A roll in the log: who rolled, the dice, and what came of it.
+
+import { h } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { titled } from "../shared/wording.js";
+import { counteredBy } from "./next-steps.js";
+import { asRoll, countersOf } from "./reading.js";
+import { chips, stamp } from "./small-print.js";
+import { tray } from "./trays.js";
+
+/** @import { Roll } from "./reading.js" */
+
+const PURPOSES = { attacker: "attack", defender: "defend", helper: "help" };
+
+/** @param {import("../shell/table.js").Table} table @param {Roll} roll */
+export function rollFacts(table, roll) {
+  const { log } = table;
+  const { request } = roll.body;
+  const secretPart = (/** @type {"attacker" | "defender"} */ role) =>
+    request.secret_sides?.[`/${role}`] ? asRoll(log.want(request[role]?.rolled)) : null;
+  const voiding = log.want(roll.voided_by ?? undefined);
+  return {
+    roll,
+    secretParts: { attacker: secretPart("attacker"), defender: secretPart("defender") },
+    voidReason: voiding?.kind === "roll_voided" ? voiding.body?.reason : undefined,
+    counter: counteredBy(table, roll),
+  };
+}
+
+/** @param {ReturnType<typeof rollFacts>} facts */
+export function rollFace({ roll, secretParts, voidReason, counter }) {
+  const { request, result, by } = roll.body;
+  const outcome = { "data-outcome": result.outcome };
+  return [
+    h(
+      "div.entry-top",
+      h(
+        "div",
+        h("h3", headline(roll), request.label && h("span.verb", " · ", h("bdi", request.label))),
+        h("p.stamp", stamp(roll), " · by ", h("bdi", by.name), by.via && ` via ${by.via}`),
+      ),
+      result.outcome !== "rolled" && h("p.outcome", outcome, titled(result.outcome)),
+    ),
+    tray(roll, secretParts),
+    result.consequence && h("p.consequence", result.consequence),
+    roll.voided_by &&
+      h("p.notice.bad", `Voided in #${roll.voided_by}`, voidReason && `: ${voidReason}`),
+    chips(notes(roll, counter)),
+  ];
+}
+
+/** @param {Roll} roll */
+function headline(roll) {
+  const { request, result, by } = roll.body;
+  const verb = (/** @type {unknown[]} */ ...words) => h("span.verb", words);
+  if (request.part) {
+    const purpose = countersOf(roll) ? "counterattack" : PURPOSES[request.part];
+    return [h("bdi", result[request.part]?.name), verb(` rolls to ${purpose}`)];
+  }
+  if (result.attacker && result.defender) {
+    const strikes = verb(countersOf(roll) ? " counterattacks " : " attacks ");
+    return [h("bdi", result.attacker.name), strikes, h("bdi", result.defender.name)];
+  }
+  const actor = h("bdi", request.actor ?? roll.explanation?.actor ?? by.name);
+  return [actor, request.trait && verb(" rolls ", h("bdi", request.trait))];
+}
+
+/** @param {Roll} roll @param {number | null} counter */
+function notes(roll, counter) {
+  const { body, sealed, unsealed_by, cited_by } = roll;
+  const { sheets, overrides, call, tags = [] } = body.request;
+  const physical = body.dice.filter((group) => group.source === "physical").length;
+  const overridden = overrides?.map((pointer) => pointer.slice(1).replace(/[/_]/g, " "));
+  return [
+    sealed &&
+      (unsealed_by ? `Unsealed in #${unsealed_by}` : [icon("lock"), titled(`${body.visibility}`)]),
+    sheets && [icon("sheet"), Object.keys(sheets).length > 1 ? "From sheets" : "From a sheet"],
+    overridden && `Not from the sheet: ${overridden.join(", ")}`,
+    call && [icon("bell"), `Called for in #${call}`],
+    physical && (physical < body.dice.length ? "Some physical dice" : "Physical dice"),
+    countersOf(roll) && `Answers #${countersOf(roll)}`,
+    counter && `Countered in #${counter}`,
+    cited_by && `Used in #${cited_by}`,
+    ...tags.map((tag) => [h("span.unseen", "Tag: "), tag]),
+  ];
+}

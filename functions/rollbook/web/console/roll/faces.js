@@ -1,0 +1,107 @@
+// The faces of physical dice: a field for each group that a request rolls.
+
+import { ROLES } from "../log/reading.js";
+import { arrange, h } from "../shared/dom.js";
+import { nodesOf, record, text } from "../shared/fields.js";
+import { mayEnterFaces } from "../shared/rights.js";
+import { titled } from "../shared/wording.js";
+import { scanDice } from "./dice-terms.js";
+
+/** @import { Request, Roller } from "../log/reading.js" */
+/** @import { Field } from "../shared/fields.js" */
+/** @import { Table } from "../shell/table.js" */
+
+/** @typedef {{group: string, label: string, isFate?: boolean}} Group */
+
+/** @type {Record<string, string>} */
+const FATE_FACES = { "+": "1", "-": "-1", _: "0" };
+
+/** @param {Table} table @param {Request} request @returns {Group[]} */
+function groupsOf({ characters }, request) {
+  const { system, expression = "", part } = request;
+  if (system === "three-rule") return [{ group: "pool", label: "The pool" }];
+  if (system === "notation") {
+    return scanDice(expression).terms.map(({ start, end, isFate }, place) => ({
+      group: `${place}`,
+      label: expression.slice(start, end),
+      isFate,
+    }));
+  }
+  const isSecret = (/** @type {Roller=} */ roller) => characters.get(roller?.character)?.secret;
+  /** @param {string} group @param {Roller} roller @param {string} role */
+  const own = (group, roller, role) =>
+    roller.rolled || (isSecret(roller) && !part)
+      ? []
+      : [{ group, label: roller.name ?? characters.get(roller.character)?.name ?? titled(role) }];
+  // Beside a secret side, only an open side's own pool may be typed.
+  const mayTypeAll = !isSecret(request.attacker) && !isSecret(request.defender);
+  const rollers = ROLES.flatMap((role) => {
+    const roller = request[role];
+    const helpers = (mayTypeAll && roller?.helpers) || [];
+    return [
+      ...(roller ? own(role, roller, role) : []),
+      ...helpers.flatMap((each, at) => own(`${role}.helper.${at}`, each, "helper")),
+    ];
+  });
+  return part || !mayTypeAll ? rollers : [...rollers, { group: "damage", label: "Damage" }];
+}
+
+/** Fate dice may be typed as they are drawn, as `+ − 0 +` or `+-0+`. @param {string} typed @param {boolean} [isFate] */
+function facesIn(typed, isFate) {
+  const words = typed
+    .normalize("NFKC")
+    .replace(/[−–—]/g, "-")
+    .split(/[\s,;]+/)
+    .filter(Boolean);
+  if (!isFate) return words;
+  return words.flatMap((word) =>
+    /^[-+0_]+$/.test(word) ? Array.from(word, (sign) => FATE_FACES[sign] ?? sign) : word,
+  );
+}
+
+/** @param {Table} table */
+export function facesField(table) {
+  /** @type {Map<string, string>} By label, so that faces stay with their dice as others come and go. */
+  let typed = new Map();
+  /** @type {Map<string, Field>} */
+  let byLabel = new Map();
+  /** @type {Record<string, Field>} */
+  let byGroup = {};
+  const rows = h("div.row");
+  const hint = "Type the faces with spaces between. Rollbook rolls any left blank.";
+  const node = h("fieldset", h("legend", "Physical dice"), h("p.hint", hint), rows);
+
+  /** @param {string} label @param {boolean} [isFate] @returns {Field} */
+  function make(label, isFate) {
+    const field = text(label, { placeholder: isFate && "+ − 0 +" });
+    field.set(typed.get(label));
+    field.input.addEventListener("input", () => typed.set(label, field.input.value));
+    return { ...field, get: () => field.get() && facesIn(field.input.value, isFate) };
+  }
+
+  return {
+    node,
+    /** @param {Request | null} request */
+    refresh(request) {
+      const before = byLabel;
+      [byLabel, byGroup] = [new Map(), {}];
+      for (const { group, label, isFate } of request ? groupsOf(table, request) : []) {
+        let distinct = label;
+        for (let count = 2; byLabel.has(distinct); count++) distinct = `${label} (${count})`;
+        byLabel.set(distinct, (byGroup[group] = before.get(distinct) ?? make(distinct, isFate)));
+      }
+      arrange(rows, nodesOf(byGroup));
+      node.hidden = !mayEnterFaces(table) || !byLabel.size;
+    },
+    part: (/** @type {string} */ group) => byGroup[group],
+    get() {
+      const faces = record(byGroup, rows).get();
+      return Object.keys(faces).length ? faces : undefined;
+    },
+    draft: () => [...typed],
+    set(/** @type {[string, string][]} */ draft = []) {
+      typed = new Map(draft);
+      byLabel.forEach((field, label) => field.set(typed.get(label)));
+    },
+  };
+}

@@ -1,0 +1,34 @@
+// What the browser keeps between visits.
+
+/** The service's address: this page's, with its stage if it has one. */
+export const HOME = new URL(".", location.href).href;
+
+/**
+ * One JSON value. Two stages may share an origin, and a browser may refuse storage altogether.
+ * @param {"localStorage" | "sessionStorage"} storage
+ * @param {string} name
+ */
+export function stored(storage, name) {
+  const key = `${HOME} ${name}`;
+  /** @type {any} */
+  let fallback = null;
+  return {
+    read() {
+      try {
+        return JSON.parse(window[storage].getItem(key) ?? "null") ?? fallback;
+      } catch {
+        return fallback;
+      }
+    },
+    /** @param {unknown} value `null` removes it. */
+    write(value) {
+      try {
+        if (value === null) window[storage].removeItem(key);
+        else window[storage].setItem(key, JSON.stringify(value));
+        fallback = null;
+      } catch {
+        fallback = value;
+      }
+    },
+  };
+}

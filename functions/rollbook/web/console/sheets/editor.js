@@ -1,0 +1,223 @@
+// Writing a character's sheet: a new one, a copy, or a change.
+
+import { playersAt } from "../calls/calling.js";
+import { select } from "../shared/choices.js";
+import { agrees, confirmThen, showDialog } from "../shared/dialogs.js";
+import { h } from "../shared/dom.js";
+import { list, record, stepper, text } from "../shared/fields.js";
+import { Mistake } from "../shared/mistakes.js";
+import { action } from "../shared/presses.js";
+import { plainWords, titled } from "../shared/wording.js";
+import { COMBAT_VALUES, traitsOf, valueKey } from "./sheets.js";
+
+/** @import { Character, Sheet, SheetChange } from "../../rollbook.js" */
+/** @import { Table } from "../shell/table.js" */
+
+// No key's id holds a space.
+const [OPEN, SECRET] = ["open sheet", "secret sheet"];
+const LONGEST_STEM = 50;
+
+/** @param {Table} table @param {Character} [model] Its figures and traits are the first draft. */
+function sheetFields(table, model) {
+  const name = text("Name", { required: true });
+  const players = playersAt(table, model?.player).map((key) => [key.id, key.name]);
+  const keeper = select("Played by", [
+    ...players,
+    [SECRET, "The GM, with a secret sheet"],
+    [OPEN, "The GM, with an open sheet"],
+  ]);
+  const trait = () => record({ name: text("Trait"), rating: stepper("Rating", { value: 3 }) });
+  const traits = list("trait", trait);
+  const figures = record(
+    Object.fromEntries(
+      COMBAT_VALUES.map((each) => [each, stepper(titled(each), { value: 0, min: 0 })]),
+    ),
+  );
+  const defence = select("Defends with", [], { hint: "Without one, no player can attack it." });
+  const named = () => (traits.get() ?? []).filter((row) => row.name);
+
+  function offerDefences() {
+    const place = defence.input.selectedIndex;
+    const count = defence.input.length;
+    defence.offer([["", "Nothing"], ...named().map((row) => [row.name, row.name])]);
+    // It follows a trait that is being renamed, and ends with one that is removed.
+    if (defence.input.selectedIndex < 0 && place >= 0) {
+      defence.set(count === defence.input.length ? defence.input.options[place].value : "");
+    }
+  }
+
+  function values() {
+    const rows = named();
+    const taken = new Set(COMBAT_VALUES.map(valueKey));
+    for (const row of rows) {
+      const pointer = `/values/${row.name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+      if (taken.has(valueKey(row.name)))
+        throw new Mistake(pointer, `${row.name} is on the sheet twice`);
+      if (row.rating === undefined) throw new Mistake(pointer, `${row.name} needs a rating`);
+      taken.add(valueKey(row.name));
+    }
+    const used = Object.entries(figures.get()).filter(
+      ([each, value]) => value || model?.values?.[each] === 0,
+    );
+    return Object.fromEntries([...rows.map((row) => [row.name, row.rating]), ...used]);
+  }
+
+  const node = h(
+    "div.stack.editor",
+    { oninput: offerDefences },
+    name.node,
+    table.isGm && keeper.node,
+    h("fieldset", h("legend", "Traits"), traits.node),
+    h("fieldset.stack", h("legend", "For pip combat"), figures.node, defence.node),
+  );
+  const valueField = (/** @type {string} */ wanted) =>
+    traits
+      .items()
+      .findLast((row) => row.get().name === wanted)
+      ?.part("name") ?? figures.part(wanted);
+
+  name.set(model?.name);
+  if (model) keeper.set(model.player ?? (model.secret ? SECRET : OPEN));
+  traits.set(model ? traitsOf(model).map(([name, rating]) => ({ name, rating })) : [{}]);
+  figures.set(model?.values);
+  offerDefences();
+  defence.set(model?.defends_with ?? "");
+  return {
+    ...record(
+      { name, player: keeper, defends_with: defence, values: { ...traits, part: valueField } },
+      node,
+    ),
+    /** @returns {Sheet} */
+    get() {
+      const [sheet, keptBy] = [
+        { name: name.get() ?? "", values: values(), defends_with: defence.get() ?? null },
+        `${keeper.get()}`,
+      ];
+      const player = [OPEN, SECRET].includes(keptBy) ? null : keptBy;
+      return table.isGm ? { ...sheet, player, secret: keptBy === SECRET } : sheet;
+    },
+  };
+}
+
+/**
+ * @param {Table} table
+ * @param {string} title
+ * @param {ReturnType<typeof sheetFields>} fields
+ * @param {(sheet: Sheet) => Promise<unknown>} write It gives nothing if the user thought again.
+ * @param {unknown} [more] Other buttons.
+ */
+function sheetDialog({ log, characters }, title, fields, write, more) {
+  async function save() {
+    if (!(await write(fields.get()))) return;
+    log.poll();
+    await characters.catchUp();
+    dialog.close();
+  }
+  const trouble = h("div");
+  const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
+  const buttons = h("div.buttons", more, cancel, h("button.primary", "Save"));
+  const onsubmit = action(save, trouble, fields);
+  const dialog = showDialog(
+    title,
+    h("form.stack", { novalidate: true, onsubmit }, fields.node, trouble, buttons),
+  );
+  return dialog;
+}
+
+/** @param {Table} table @param {Character} [model] One to copy. */
+export function addCharacter(table, model) {
+  const { client, characters, keys } = table;
+  const fields = sheetFields(table, model);
+  // The first player who has no character yet, or else a monster.
+  const waiting = keys.items.find(
+    ({ id, role, revoked_at }) =>
+      role === "player" && !revoked_at && !characters.items.some(({ player }) => player === id),
+  );
+  if (!model) fields.part("player")?.set(waiting?.id ?? SECRET);
+  /** @type {string | undefined} Kept once it may have been written, so that Save again makes no twin. */
+  let id;
+  sheetDialog(table, "Add a character", fields, async (sheet) => {
+    if (!id) await characters.reload();
+    id ??= freeId(table, sheet.name);
+    if (model?.secret && !sheet.secret && !(await agrees(publishing(model)))) return null;
+    return client.putCharacter(id, sheet).catch((error) => {
+      if (error.status === 422) id = undefined;
+      throw error;
+    });
+  });
+}
+
+/** @param {Table} table @param {Character} character */
+export function editCharacter(table, character) {
+  /** @param {string} label @param {(table: Table, character: Character) => void} work */
+  const button = (label, work) => {
+    const onclick = () => {
+      dialog.close();
+      work(table, character);
+    };
+    return h("button.quiet", { type: "button", onclick }, label);
+  };
+  const write = async (/** @type {Sheet} */ sheet) => {
+    if (character.secret && !sheet.secret && !(await agrees(publishing(character)))) return null;
+    return table.client.changeCharacter(character.id, differences(character, sheet));
+  };
+  const more = h("div.aside", table.isGm && button("Copy", addCharacter), button("Retire", retire));
+  const dialog = sheetDialog(
+    table,
+    `Edit ${character.name}`,
+    sheetFields(table, character),
+    write,
+    more,
+  );
+}
+
+/** @param {Character} character */
+const publishing = ({ name }) => ({
+  title: `Show ${name}'s sheet to everyone?`,
+  text: "It is secret now. Once its numbers are in the log for all to read, they stay there.",
+  verb: "Show it",
+});
+
+/** @param {Table} table @param {Character} character */
+function retire({ client, log, characters }, { id, name }) {
+  const question = {
+    title: `Retire ${name}?`,
+    text: "The sheet can no longer be rolled from. Its rolls stay in the log.",
+    verb: "Retire",
+  };
+  confirmThen(question, async () => {
+    await client.retireCharacter(id);
+    log.poll();
+    await characters.catchUp();
+  });
+}
+
+/** A PUT to an id that is in use would replace that character. @param {Table} table @param {string} name */
+function freeId({ characters }, name) {
+  const letters = plainWords(name).filter((word) => /^[a-z0-9]+$/.test(word));
+  const stem = letters.join("-").slice(0, LONGEST_STEM) || "character";
+  let id = stem;
+  for (let count = 2; characters.get(id); count++) id = `${stem}-${count}`;
+  return id;
+}
+
+/**
+ * Only what the user changed, so as not to undo a hit that was entered meanwhile.
+ * @param {Character} before
+ * @param {Sheet} after
+ * @returns {SheetChange}
+ */
+function differences(before, { values = {}, ...after }) {
+  /** @param {object} now @param {object} old */
+  const changed = (now, old) =>
+    Object.entries(now).filter(([name, value]) => value !== Reflect.get(old, name));
+  const kept = Object.keys(values).map(valueKey);
+  const removed = Object.keys(before.values ?? {}).filter((name) => !kept.includes(valueKey(name)));
+  return {
+    ...Object.fromEntries(changed(after, before)),
+    values: Object.fromEntries([
+      ...changed(values, before.values ?? {}),
+      ...removed.map((name) => [name, null]),
+    ]),
+  };
+}

@@ -1,0 +1,64 @@
+// The head of a character's sheet: who it is, and its figures for a fight.
+
+import { fill, h, whenChanged } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { mayChangeSheet } from "../shared/rights.js";
+import { editCharacter } from "./editor.js";
+import { COMBAT_VALUES, valueLabel } from "./sheets.js";
+import { woundsEditor } from "./wounds.js";
+
+/** @import { Character } from "../../rollbook.js" */
+
+/** @param {import("../shell/table.js").Table} table */
+export function sheetCard(table) {
+  const node = h("div.sheet-card");
+
+  /** @param {Character} character @param {boolean} mayChange @param {string} [player] */
+  function content(character, mayChange, player) {
+    const { name, secret, defends_with, values } = character;
+    const fights = COMBAT_VALUES.some((each) => values?.[each] !== undefined);
+    const hasEditor = mayChange && fights;
+    const figures = COMBAT_VALUES.slice(hasEditor ? 2 : 0).map((each) =>
+      h("div", h("dt", valueLabel(each)), h("dd", `${values?.[each] ?? 0}`)),
+    );
+    const facts = [
+      secret && "Secret sheet",
+      player && `Played by ${player}`,
+      defends_with && `Defends with ${defends_with}`,
+    ];
+    const onclick = () => editCharacter(table, character);
+    return [
+      h(
+        "div.entry-top",
+        h(
+          "div",
+          h("h2", name),
+          h("p.hint", secret && icon("lock"), facts.filter(Boolean).join(" · ")),
+        ),
+        mayChange &&
+          h(
+            "button.small",
+            { type: "button", onclick, "aria-label": `Edit ${name}` },
+            icon("pencil"),
+            "Edit",
+          ),
+      ),
+      hasEditor && woundsEditor(table, character),
+      fights && h("dl.figures", figures),
+    ];
+  }
+
+  const draw = whenChanged((/** @type {Parameters<typeof content> | null} */ shown) =>
+    fill(node, shown && content(...shown)),
+  );
+  return {
+    node,
+    /** @param {Character} [character] */
+    show: (character) =>
+      draw(
+        character
+          ? [character, mayChangeSheet(table, character), table.keys.get(character.player)?.name]
+          : null,
+      ),
+  };
+}
