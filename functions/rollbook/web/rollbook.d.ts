@@ -420,6 +420,8 @@ export interface Finding {
     | "repeated_roll"
     | "unused_part"
     | "sheet_changed"
+    | "other_numbers"
+    | "counter_for_another"
     | "typed_faces"
     | "no_dice"
     | "lookalike_actor"

@@ -6,7 +6,7 @@ import { facesField } from "../roll/faces.js";
 import { oddsPanel } from "../roll/odds.js";
 import { oneOf } from "../shared/choices.js";
 import { h } from "../shared/dom.js";
-import { record } from "../shared/fields.js";
+import { iconButton, record } from "../shared/fields.js";
 import { icon } from "../shared/icons.js";
 import { action } from "../shared/presses.js";
 import { attackTrait, traitOptions } from "../sheets/sheets.js";
@@ -52,6 +52,7 @@ export function callCard(table, seq, { request, by }) {
       const { character, role } = choice;
       const usual =
         role === "defender" ? character.defends_with : role && attackTrait(table, character);
+      trait.heading.textContent = `${character.name} ${role === "defender" ? "defends with" : "rolls"}`;
       trait.offer(traitOptions(character));
       if (!trait.draft() || !trait.get()) trait.set(usual ?? undefined);
     }
@@ -67,6 +68,13 @@ export function callCard(table, seq, { request, by }) {
     await table.outbox.send(order, `${title.textContent}`).finally(() => table.calls.catchUp());
   }
 
+  // On a small phone it fills the screen, and she may want to read the log first.
+  const fold = iconButton(
+    "chevron",
+    "Show the call",
+    () => fold.setAttribute("aria-expanded", `${!node.classList.toggle("folded")}`),
+    { "aria-expanded": "true" },
+  );
   const trouble = h("div");
   const node = h(
     "form.card.call",
@@ -76,12 +84,16 @@ export function callCard(table, seq, { request, by }) {
       oninput: refresh,
       onsubmit: action(answer, trouble, fields),
     },
-    h("div", h("p.called", icon("bell"), h("bdi", by.name), " calls for a roll"), title),
+    h(
+      "div.entry-top",
+      h("div", h("p.called", icon("bell"), h("bdi", by.name), " calls for a roll"), title),
+      fold,
+    ),
     chips(circumstancesOf(request)),
     trait.node,
     odds.node,
     physical,
-    h("div.answer", trouble, h("button.primary.roll", icon("die"), "Roll")),
+    h("div.answer", trouble, h("button.primary.roll", icon("die"), "Answer the call")),
   );
   return { node, refresh };
 }

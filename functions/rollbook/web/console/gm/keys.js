@@ -3,7 +3,7 @@
 import { select } from "../shared/choices.js";
 import { agrees, confirmThen, showLink } from "../shared/dialogs.js";
 import { fill, h, whenChanged } from "../shared/dom.js";
-import { record, text } from "../shared/fields.js";
+import { sideBySide, text } from "../shared/fields.js";
 import { action } from "../shared/presses.js";
 import { folded, ROLES, when } from "../shared/wording.js";
 import { panel } from "../shell/frame.js";
@@ -28,7 +28,7 @@ export function keysPanel(table) {
       inOrder.map((key) => keyRow(table, key)),
     );
   });
-  const fields = record({
+  const fields = sideBySide({
     name: text("Name", { required: true }),
     role: select("Role", Object.entries(ROLES)),
   });

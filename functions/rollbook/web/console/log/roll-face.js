@@ -68,13 +68,16 @@ function headline(roll) {
 /** @param {Roll} roll @param {number | null} counter */
 function notes(roll, counter) {
   const { body, sealed, unsealed_by, cited_by } = roll;
-  const { sheets, overrides, call, tags = [] } = body.request;
+  const { sheets, secret_sides, overrides, call, tags = [] } = body.request;
   const physical = body.dice.filter((group) => group.source === "physical").length;
   const overridden = overrides?.map((pointer) => pointer.slice(1).replace(/[/_]/g, " "));
   return [
     sealed &&
       (unsealed_by ? `Unsealed in #${unsealed_by}` : [icon("lock"), titled(`${body.visibility}`)]),
-    sheets && [icon("sheet"), Object.keys(sheets).length > 1 ? "From sheets" : "From a sheet"],
+    (sheets || secret_sides) && [
+      icon("sheet"),
+      body.result.damage ? "From sheets" : "From the sheet",
+    ],
     overridden && `Not from the sheet: ${overridden.join(", ")}`,
     call && [icon("bell"), `Called for in #${call}`],
     physical && (physical < body.dice.length ? "Some physical dice" : "Physical dice"),

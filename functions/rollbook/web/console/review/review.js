@@ -12,7 +12,11 @@ import { titled } from "../shared/wording.js";
 /** @import { Table } from "../shell/table.js" */
 
 /** @type {Record<string, string>} */
-const KINDS = { lookalike_actor: "Look-alike name", no_dice: "No dice rolled" };
+const KINDS = {
+  lookalike_actor: "Look-alike name",
+  no_dice: "No dice rolled",
+  counter_for_another: "Counterattack for another",
+};
 
 /** @param {Table} table */
 export function reviewView(table) {

@@ -8,7 +8,7 @@ const FULL_WIDTH_OFFSET = 0xfee0;
 const MODIFIERS = /(?:[a-z!<>=]\d*|(?<=[<>=]|min|max)-\d+)*/y;
 const NO_DICE = /\[[^\]]*\]?|@\{[^}]*\}?|@[\p{L}\p{N}_]*/uy;
 const PLAIN = /(?:floor|ceil|round|abs)\s*(?=\()|[\d.]+/y;
-const SIDES = /d(?:\d+|%|f|(?=\())/y;
+const SIDES = /d(?:\d+|%|f|(?=[(@]))/y;
 
 /** One character for one, so that a place in it is the same place in what was typed. @param {string} text */
 const plain = (text) =>
@@ -40,7 +40,7 @@ export function scanDice(expression) {
       take(NO_DICE) || take(PLAIN);
       brackets(depth);
       const sides = take(SIDES);
-      if (sides === "d") brackets(depth);
+      if (sides === "d" && !take(NO_DICE)) brackets(depth);
       if (sides || text[at - 1] === "}") take(MODIFIERS);
       if (sides) terms.push({ start, end: at, depth, isFate: sides === "df" });
       if (at === start) at++;

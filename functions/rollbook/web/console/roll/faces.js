@@ -95,7 +95,7 @@ export function facesField(table) {
     },
     part: (/** @type {string} */ group) => byGroup[group],
     get() {
-      const faces = record(byGroup, rows).get();
+      const faces = record(byGroup).get();
       return Object.keys(faces).length ? faces : undefined;
     },
     draft: () => [...typed],

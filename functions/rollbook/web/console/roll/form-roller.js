@@ -63,13 +63,11 @@ export function rollerForm(table, role, name) {
       : { rolled: Number(value) || undefined };
   }
 
-  /** @param {import("../../rollbook.js").Character} character */
-  const mayUse = (character) =>
-    role === "helper"
-      ? !character.secret
-      : role === "defender"
-        ? character.can_defend || table.isGm
-        : mayActAs(table, character);
+  /** @param {import("../../rollbook.js").Character} character @param {boolean} acts */
+  function mayUse(character, acts) {
+    if (acts) return mayActAs(table, character);
+    return role === "helper" ? !character.secret : character.can_defend || table.isGm;
+  }
 
   /** @param {number} seq */
   function partOption(seq) {
@@ -89,7 +87,8 @@ export function rollerForm(table, role, name) {
       .filter((roll) => mayCite && isOpenPart(roll) && roll.body.request.part === role);
     // One that someone else has used meanwhile stays, to be refused: never quietly rolled anew.
     const parts = new Set([...open.map(({ seq }) => seq), ...(rolled ? [rolled] : [])]);
-    const sheets = everyCharacter(table).filter(mayUse);
+    const acts = !mayCite || role === "attacker";
+    const sheets = everyCharacter(table).filter((each) => mayUse(each, acts));
     source.offer([
       ["", "Roll them now"],
       ...Array.from(parts, partOption),
@@ -104,8 +103,8 @@ export function rollerForm(table, role, name) {
       role === "defender" && sheet?.can_defend ? [["", "As the sheet says"], ...traits] : traits,
     );
     if (trait.input.selectedIndex < 0) trait.set();
-    // A player can set nothing on a defender that is not hers.
-    const maySet = !sheet || role === "helper" || mayActAs(table, sheet);
+    // A player can set nothing on the sheet of a defender whom she attacks.
+    const maySet = !sheet || acts || role === "helper" || table.isGm;
     trait.node.hidden = !sheet || !maySet;
     changes.node.hidden = role === "helper" || Boolean(rolled) || !maySet;
     helpers.node.hidden = role === "helper" || !maySet;

@@ -7,7 +7,8 @@ import { select } from "../shared/choices.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { mayRoll, whyNotRoll } from "../shared/rights.js";
-import { EVERYONE } from "../sheets/sheets.js";
+import { listed } from "../shared/wording.js";
+import { EVERYONE, partyAt, traitNamed } from "../sheets/sheets.js";
 
 /** @import { Visibility } from "../../rollbook.js" */
 /** @import { Request } from "../log/reading.js" */
@@ -74,6 +75,13 @@ export function rollBar(table, form, trouble) {
     if (!asked) return "Pick a trait, and whom to attack if anyone.";
     if (askOf())
       return "The attack was private, and a private roll of yours would be hidden from its player. So call on them to roll it.";
+    const { character, trait } = leaderOf(asked);
+    const lacking =
+      character === EVERYONE && trait
+        ? partyAt(table).filter((each) => !traitNamed(each, trait))
+        : [];
+    if (lacking.length)
+      return `With no ${trait}, ${listed(lacking.map(({ name }) => name))} will pick a trait.`;
     const isExchange = !asked.part && rollersIn(asked).some(({ rolled }) => rolled);
     return isExchange && seenBy() === "blind" ? "Only the GM will see who wins." : "";
   }

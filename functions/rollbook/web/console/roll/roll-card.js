@@ -58,7 +58,7 @@ export function rollCard(table, view, form) {
     part: (name) =>
       name === "calls" ? inCalls : (form.part?.(name) ?? extras.part(name) ?? contents.part(name)),
   };
-  const inCalls = { ...contents, part: () => record({ request: fields }, contents.node) };
+  const inCalls = { ...contents, part: () => record({ request: fields }) };
   const odds = oddsPanel(table, () => (bar.isReady() ? form.get() : null), fields);
   /** @type {{suggestion: Suggestion, before: unknown, from: string} | null} */
   let detour = null;
@@ -156,7 +156,7 @@ export function rollCard(table, view, form) {
   const node = h(
     "form.card.roll-form",
     { novalidate: true, tabindex: -1, oninput, onsubmit: action(roll, trouble, fields) },
-    [banner, form.node, extras.node, odds.node, bar.node],
+    [banner, form.node, odds.node, extras.node, bar.node],
   );
 
   try {

@@ -17,10 +17,7 @@ export function houseRulesButton({ systems, log }) {
         ),
       ),
     ]);
-    const done = h("div.buttons", h("button", { onclick: () => dialog.close() }, "Done"));
-    const dialog = showDialog(
-      "House rules",
-      h("div.stack", { tabindex: -1, autofocus: true }, sections, done),
-    );
+    const done = h("div.buttons.foot", h("button", { onclick: () => dialog.close() }, "Done"));
+    const dialog = showDialog("House rules", h("div.stack", sections, done));
   });
 }

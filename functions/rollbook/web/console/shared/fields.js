@@ -110,9 +110,9 @@ export function checkbox(label, checked = false) {
 /**
  * Fields by name, as an object. A field that is hidden gives nothing.
  * @param {Record<string, Field>} parts
- * @param {HTMLElement} [node]
+ * @param {HTMLElement} [node] What holds them, if they are laid out together.
  */
-export function record(parts, node = h("div.row", nodesOf(parts))) {
+export function record(parts, node = h("div")) {
   const entries = Object.entries(parts);
   return {
     node,
@@ -129,6 +129,9 @@ export function record(parts, node = h("div.row", nodesOf(parts))) {
       entries.forEach(([name, part]) => part.set(values?.[name])),
   };
 }
+
+/** A record whose fields share a row. @param {Record<string, Field>} parts */
+export const sideBySide = (parts) => record(parts, h("div.row", nodesOf(parts)));
 
 /** A record whose fields stand one above another. @param {Record<string, Field>} parts */
 export const stacked = (parts) => record(parts, h("div.stack", nodesOf(parts)));
@@ -181,6 +184,6 @@ export function list(noun, make) {
 
 export function modifiers() {
   return list("modifier", () =>
-    record({ dice: stepper("Dice", { value: 1 }), reason: text("Reason") }),
+    sideBySide({ dice: stepper("Dice", { value: 1 }), reason: text("Reason") }),
   );
 }

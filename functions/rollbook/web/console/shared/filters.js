@@ -2,7 +2,7 @@
 
 import { select } from "./choices.js";
 import { h, newId } from "./dom.js";
-import { record, text } from "./fields.js";
+import { sideBySide, text } from "./fields.js";
 import { suggestions } from "./suggestions.js";
 import { titled } from "./wording.js";
 
@@ -49,7 +49,7 @@ export function scopeBar(table, onChange, more = {}) {
   const tag = text("Tag", { type: "search", placeholder: "Any" });
   const author = select("Rolled by", []);
   const dates = { since: day("From", 0), until: day("To", 1) };
-  const fields = record({ character, actor, tag, ...more, author, ...dates });
+  const fields = sideBySide({ character, actor, tag, ...more, author, ...dates });
   const suggested = suggestions(table, { actor, tag });
   const query = () => (Object.keys(fields.get()).length ? fields.get() : null);
 

@@ -4,7 +4,7 @@ import { playersAt } from "../calls/calling.js";
 import { select } from "../shared/choices.js";
 import { agrees, confirmThen, showDialog } from "../shared/dialogs.js";
 import { h } from "../shared/dom.js";
-import { list, record, stepper, text } from "../shared/fields.js";
+import { list, record, sideBySide, stepper, text } from "../shared/fields.js";
 import { Mistake } from "../shared/mistakes.js";
 import { action } from "../shared/presses.js";
 import { plainWords, titled } from "../shared/wording.js";
@@ -26,9 +26,9 @@ function sheetFields(table, model) {
     [SECRET, "The GM, with a secret sheet"],
     [OPEN, "The GM, with an open sheet"],
   ]);
-  const trait = () => record({ name: text("Trait"), rating: stepper("Rating", { value: 3 }) });
+  const trait = () => sideBySide({ name: text("Trait"), rating: stepper("Rating", { value: 3 }) });
   const traits = list("trait", trait);
-  const figures = record(
+  const figures = sideBySide(
     Object.fromEntries(
       COMBAT_VALUES.map((each) => [each, stepper(titled(each), { value: 0, min: 0 })]),
     ),
@@ -115,11 +115,12 @@ function sheetDialog({ log, characters }, title, fields, write, more) {
   }
   const trouble = h("div");
   const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
-  const buttons = h("div.buttons", more, cancel, h("button.primary", "Save"));
+  const buttons = h("div.buttons", cancel, h("button.primary", "Save"));
+  const foot = h("div.stack.foot", trouble, buttons);
   const onsubmit = action(save, trouble, fields);
   const dialog = showDialog(
     title,
-    h("form.stack", { novalidate: true, onsubmit }, fields.node, trouble, buttons),
+    h("form.stack", { novalidate: true, onsubmit }, fields.node, more, foot),
   );
   return dialog;
 }
@@ -155,13 +156,17 @@ export function editCharacter(table, character) {
       dialog.close();
       work(table, character);
     };
-    return h("button.quiet", { type: "button", onclick }, label);
+    return h("button.small", { type: "button", onclick }, label);
   };
   const write = async (/** @type {Sheet} */ sheet) => {
     if (character.secret && !sheet.secret && !(await agrees(publishing(character)))) return null;
     return table.client.changeCharacter(character.id, differences(character, sheet));
   };
-  const more = h("div.aside", table.isGm && button("Copy", addCharacter), button("Retire", retire));
+  const more = h(
+    "div.buttons.start",
+    table.isGm && button("Copy", addCharacter),
+    button("Retire", retire),
+  );
   const dialog = sheetDialog(
     table,
     `Edit ${character.name}`,

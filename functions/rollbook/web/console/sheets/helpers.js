@@ -31,13 +31,13 @@ export function helpersField(table) {
   return {
     node,
     /**
-     * @param {Character[] | null} sides Null if this is no fight.
+     * @param {Character[] | null} sides The attacker first. Null if this is no fight.
      * @param {string} [alongside] The attacker's trait.
      */
     refresh(sides, alongside) {
-      const able = everyCharacter(table).filter(
-        (each) => sides && !sides.includes(each) && !each.secret && traitsOf(each).length,
-      );
+      const able = everyCharacter(table)
+        .filter((each) => sides && !sides.includes(each) && !each.secret && traitsOf(each).length)
+        .filter(({ player }) => sides?.[0].player || !player); // The party helps no monster.
       chosen.offer(able.map(({ id, name }) => ({ value: id, label: name })));
       const helping = able.filter(({ id }) => chosen.get().includes(id));
       arrange(

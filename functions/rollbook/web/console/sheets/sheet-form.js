@@ -8,7 +8,15 @@ import { countOf } from "../shared/wording.js";
 import { addCharacter } from "./editor.js";
 import { helpersField } from "./helpers.js";
 import { sheetCard } from "./sheet-card.js";
-import { EVERYONE, everyCharacter, partyAt, traitOptions, traitsOf, valueKey } from "./sheets.js";
+import {
+  attackTrait,
+  EVERYONE,
+  everyCharacter,
+  partyAt,
+  traitOptions,
+  traitsOf,
+  valueKey,
+} from "./sheets.js";
 
 /** @import { Character } from "../../rollbook.js" */
 /** @import { Option } from "../shared/choices.js" */
@@ -40,6 +48,7 @@ export function sheetForm(table) {
     "Add a character",
   );
   trait.node.classList.add("traits");
+  who.node.classList.add("characters");
   if (isGm) who.heading.append(add);
   who.node.setAttribute("aria-label", "Who rolls");
   const node = h(
@@ -50,27 +59,9 @@ export function sheetForm(table) {
   /** @type {number | undefined} */
   let counterTo;
 
-  /** @param {Character} character @returns {Option} */
-  function option({ id, name, secret, values }) {
-    const note =
-      values?.hit_dice === undefined ? undefined : countOf(values.hit_dice, "hit die", "hit dice");
-    return { value: id, label: name, note, picture: secret ? "lock" : undefined };
-  }
-
-  /** With the whole party after its members, for the GM to call on. @param {Character[]} some */
-  function options(some) {
-    const party = some.filter(({ player }) => player);
-    const isWhole = isGm && party.length > 1 && party.length === partyAt(table).length;
-    return [
-      ...party.map(option),
-      ...(isWhole ? [{ value: EVERYONE, label: "Everyone" }] : []),
-      ...some.filter(({ player }) => !player).map(option),
-    ];
-  }
-
   function refresh() {
     const mine = sheetsOnShow(table);
-    who.offer(options(mine));
+    who.offer(optionsFor(table, mine, hitDiceOf));
     if (!who.get() && !counterTo) who.set();
     who.node.hidden = Boolean(counterTo) || (!isGm && mine.length < 2);
     const actor = characters.get(who.get());
@@ -86,7 +77,10 @@ export function sheetForm(table) {
     const foes = everyCharacter(table).filter(isFoe);
     // A player's likeliest target is a monster, and a monster's a player.
     const [party, monsters] = [true, false].map((has) =>
-      options(foes.filter(({ player }) => Boolean(player) === has)),
+      optionsFor(
+        table,
+        foes.filter(({ player }) => Boolean(player) === has),
+      ),
     );
     target.offer([
       NO_TARGET,
@@ -120,6 +114,12 @@ export function sheetForm(table) {
     refresh();
     for (const field of [trait, target]) if (field.get() === undefined) field.set();
   });
+  // The first trait on the sheet is seldom the one to fight with.
+  target.node.addEventListener("input", () => {
+    const actor = characters.get(who.get());
+    if (actor && target.get() && trait.get() && !trait.draft())
+      trait.set(attackTrait(table, actor));
+  });
 
   return {
     node,
@@ -148,3 +148,30 @@ function traitsOfParty(table) {
     .sort((one, other) => one.localeCompare(other))
     .map((name) => ({ value: name, label: name }));
 }
+
+/**
+ * The party, then all of it for the GM to call on, and then the rest.
+ * @param {Table} table
+ * @param {Character[]} some
+ * @param {(character: Character) => string | undefined} [noteOn]
+ * @returns {Option[]}
+ */
+function optionsFor(table, some, noteOn) {
+  const option = (/** @type {Character} */ each) => ({
+    value: each.id,
+    label: each.name,
+    note: noteOn?.(each),
+    picture: each.secret ? "lock" : undefined,
+  });
+  const party = some.filter(({ player }) => player);
+  const isWhole = table.isGm && party.length > 1 && party.length === partyAt(table).length;
+  return [
+    ...party.map(option),
+    ...(isWhole ? [{ value: EVERYONE, label: "Everyone" }] : []),
+    ...some.filter(({ player }) => !player).map(option),
+  ];
+}
+
+/** @param {Character} character */
+const hitDiceOf = ({ values }) =>
+  values?.hit_dice === undefined ? undefined : countOf(values.hit_dice, "hit die", "hit dice");
