@@ -22,6 +22,14 @@ export async function use(table: declared.Rollbook) {
   entry.body?.result.successes;
   // @ts-expect-error: `gimmick` is required.
   await table.roll({ system: "three-rule" });
+  await table.roll({ system: "three-rule", character: "frolon", trait: "Climbing" });
+  const helpers = [{ character: "bryn", trait: "Prowess" }];
+  const attacker = { character: "karl", trait: "Prowess", helpers };
+  await table.call([{ request: { system: "pip-combat", attacker, defender: { character: "orc" } } }]);
+  // @ts-expect-error: only the service says which sheets were used.
+  await table.roll({ system: "three-rule", character: "frolon", sheets: { frolon: 3 } });
+  // What was recorded can still be used as a request that gives every number.
+  const recorded: declared.RollRequest | undefined = (await table.answer(3)).body?.request;
   for await (const each of table.follow()) if (each.kind === "roll") each.body?.dice;
-  return [total, declared.dieTerms(entry), (await table.verify(entry)).checks.dice?.status];
+  return [total, recorded, declared.dieTerms(entry), (await table.verify(entry)).checks.dice?.status];
 }

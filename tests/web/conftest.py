@@ -10,7 +10,7 @@ from tests.support.server import serving
 from tests.web.relay import relaying
 from tests.web.tools import LAN_HOST, program
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 6_000
 CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -21,6 +21,11 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
     f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
 ]
+# The page's short waits, between polls and after a press, pass five times as fast.
+HURRY = """{
+    const wait = setTimeout;
+    window.setTimeout = (work, ms) => wait(work, ms <= 2000 ? ms / 5 : ms);
+}"""
 _campaigns = itertools.count()
 
 
@@ -58,12 +63,14 @@ def visit(browser, server, relay):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             faults.append(message.text)
 
-    def visit(seat=None, *, at=None, **options):
+    def visit(seat=None, *, at=None, hurried=True, **options):
         contexts.append(browser.new_context(reduced_motion="reduce", **options))
+        contexts[-1].set_default_timeout(PATIENCE_MS)
+        contexts[-1].on("weberror", lambda fault: faults.append(fault.error.stack))
+        contexts[-1].on("console", note)
+        if hurried:
+            contexts[-1].add_init_script(HURRY)
         page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", note)
         page.goto((at or f"{server.url}/") + (f"#token={seat.token}" if seat else ""))
         return page
 

@@ -1,6 +1,11 @@
 """Finding things in the console as a user would: by their names."""
 
+from playwright.sync_api import expect
+
 PHONE = {"viewport": {"width": 360, "height": 700}}
+
+IMPATIENT = "{ let now = 0; performance.now = () => (now += 60000); }"
+"""Each look at the clock finds a minute gone, so the client gives up after one attempt."""
 
 
 def button(within, name):
@@ -28,6 +33,40 @@ def go_to(page, view):
     page.get_by_role("link", name=view, exact=True).click()
 
 
+def sit_as(page, seat):
+    """Opens another key's link in the same page, which is quicker than a new one."""
+    page.evaluate("(token) => (location.hash = `token=${token}`)", seat.token)
+    expect(page.get_by_role("banner")).to_contain_text(seat.read()["you"]["name"])
+
+
+def pick(page, row, option):
+    field(group(page, row), option).check()
+
+
+def offered(page, row):
+    return group(page, row).locator("bdi")
+
+
+def more_options(page):
+    page.get_by_text("More options").filter(visible=True).click()
+
+
+def confirm(page, verb):
+    button(page.get_by_role("dialog").last, verb).click()
+
+
+def writes_by(page):
+    """A list that grows with the method and the route of each request that may record something."""
+    sent = []
+
+    def note(request):
+        if request.method != "GET" and not request.url.endswith("/odds"):
+            sent.append(f"{request.method} {request.url.split('/', 6)[-1]}")
+
+    page.on("request", note)
+    return sent
+
+
 def card(page, seq):
     return region(page, "Log").get_by_role("article", name=f"Entry {seq}", exact=True)
 
@@ -37,12 +76,10 @@ def opened(page, seq):
     return card(page, seq)
 
 
-def press_roll(page):
+def press_roll(page, name="Roll"):
     """Returns the entry that was recorded, once the page shows it."""
-    with page.expect_response(
-        lambda it: it.request.method == "POST" and "/rolls" in it.url
-    ) as sent:
-        button(page, "Roll").click()
+    with page.expect_response(lambda it: it.url.endswith(("/rolls", "/answer"))) as sent:
+        button(page, name).click()
     assert sent.value.status == 201, sent.value.text()
     entry = sent.value.json()
     page.locator(f".latest [data-seq='{entry['seq']}']").wait_for(state="attached")

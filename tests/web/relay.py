@@ -17,6 +17,10 @@ class Relay:
     """What it serves itself: by path, a content type and a text."""
     answers_to_drop: int = 0
     """Of rolls. Each reaches the service, and its answer is cut off half way."""
+    lost: str = ""
+    """What the network loses of every write: the `request`, or the `answer`."""
+    refuses: str = ""
+    """A GET whose path holds this gets a 503."""
     rewrite: tuple = (b"", b"")
     rolls: list = field(default_factory=list)
     """The idempotency key and the status of each roll that it forwarded."""
@@ -36,16 +40,22 @@ def relaying(upstream):
                 return self.answer(200, {"content-type": content_type}, text.encode())
             if not self.path.startswith(relay.stage + "/"):
                 return self.answer(404, {}, b"")
+            content = self.rfile.read(int(self.headers["content-length"] or 0))
+            lost = relay.lost if "idempotency-key" in self.headers else ""
+            if lost == "request":
+                return self.answer(200, {}, b"{}", drop=True)
+            if self.command == "GET" and relay.refuses and relay.refuses in self.path:
+                return self.answer(503, {}, b"")
             answer = client.request(
                 self.command,
                 upstream + self.path.removeprefix(relay.stage),
                 headers=dict(self.headers),
-                content=self.rfile.read(int(self.headers["content-length"] or 0)),
+                content=content,
             )
-            drop = False
+            drop = lost == "answer"
             if self.command == "POST" and self.path.endswith("/rolls"):
                 relay.rolls.append((self.headers["idempotency-key"], answer.status_code))
-                drop = len(relay.rolls) <= relay.answers_to_drop
+                drop |= len(relay.rolls) <= relay.answers_to_drop
             body = answer.content.replace(*relay.rewrite)
             return self.answer(answer.status_code, dict(answer.headers), body, drop=drop)
 

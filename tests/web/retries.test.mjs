@@ -44,6 +44,30 @@ test("each roll has a key of its own", async () => {
   assert.notEqual(...sent.map(({ headers }) => headers.get("Idempotency-Key")));
 });
 
+test("so does every write of a sheet or a call", async () => {
+  const writes = {
+    "PUT characters/karl": (table) => table.putCharacter("karl", { name: "Karl" }),
+    "PATCH characters/karl": (table) => table.changeCharacter("karl", { values: { armor: null } }),
+    "DELETE characters/karl": (table) => table.retireCharacter("karl"),
+    "POST calls": (table) => table.call([{ player: "ana", request: ROLL }]),
+    "POST entries/4/answer": (table) => table.answer(4, { trait: "Lore" }),
+    "POST entries/4/cancel": (table) => table.cancel(4, "Too late"),
+  };
+  const check = async ([route, write]) => {
+    const { table, sent } = scripted([unreachable, answer(200, {})]);
+    await write(table);
+    const [first, second] = sent.map(({ method, url, headers, body }) => ({
+      route: `${method} ${url.pathname.replace("/prod/v1/campaigns/camp/", "")}`,
+      key: headers.get("Idempotency-Key"),
+      body,
+    }));
+    assert.deepEqual(second, first);
+    assert.equal(first.route, route);
+    assert.match(first.key, /^[0-9a-f]{32}$/);
+  };
+  await Promise.all(Object.entries(writes).map(check));
+});
+
 test("a refusal is typed, and is not retried", async () => {
   const types = {
     400: "InvalidRequestError",

@@ -36,6 +36,38 @@ test("a public roll's dice are checked once the seeds are rotated", async () => 
   }
 });
 
+test("sheets are kept, rolls are called for, and every new entry verifies", async () => {
+  const { gm, ana, key } = await openTable();
+  const values = { Prowess: 3, Lore: 2, hit_dice: 1 };
+  await gm.putCharacter("karl", { name: "Karl", player: key.id, values });
+  await gm.putCharacter("orc", { name: "Orc", secret: true, defends_with: "Prowess", values });
+  const changed = await gm.changeCharacter("karl", { values: { Lore: null, armor: 1 } });
+  assert.deepEqual(changed.values, { Prowess: 3, hit_dice: 1, armor: 1 });
+  assert.deepEqual(await all(ana.characters()), [changed, await ana.character("orc")]);
+
+  const sides = { attacker: { character: "karl" }, defender: { character: "orc" } };
+  const request = { system: "pip-combat", ...sides, tags: ["ambush"] };
+  const [first, second] = await gm.call([{ request }, { request }]);
+  const answer = await ana.answer(first.seq, { trait: "Prowess" });
+  assert.deepEqual([answer.body.request.call, answer.body.result.attacker.pool], [first.seq, 4]);
+  assert.equal((await ana.verify(answer)).checks.nonce.status, "passed");
+  assert.deepEqual(await all(ana.calls()), [second]);
+  const sum = await ana.roll({ system: "notation", expression: "19+5", tags: ["sums"] });
+  const { players } = await gm.review({ tag: "sums" });
+  assert.deepEqual(players[0].findings[0].seqs, [sum.seq]);
+  await gm.cancel(second.seq, "The orc flees");
+  await assert.rejects(ana.answer(second.seq), { name: "ConflictError", code: "cancelled" });
+  assert.equal((await all(ana.rolls({ character: "karl" })))[0].seq, answer.seq);
+  assert.equal((await ana.stats({ tag: "ambush" })).rolls, 1);
+
+  assert.ok((await gm.retireCharacter("orc")).retired_at);
+  await gm.rotateSeeds();
+  for await (const entry of gm.entries()) {
+    const report = await gm.verify(entry);
+    assert.equal(report.status, "passed", JSON.stringify(report));
+  }
+});
+
 test("a blind roll is checked only as far as it has been unsealed", async () => {
   const { gm, ana } = await openTable();
   const { seq } = await ana.roll({ ...FROLON, visibility: "blind" });

@@ -3,8 +3,30 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.cast import BRYN, DEFENDED, DRAGON, FROLON, KARL, counter
-from tests.web.console import button, card, field, go_to, opened, press_roll, region
+from tests.support.cast import (
+    BRYN,
+    DEFENDED,
+    DRAGON,
+    FROLON,
+    KARL,
+    KARLS_SHEET,
+    counter,
+    exchange,
+    part,
+    trait_roll,
+)
+from tests.web.console import (
+    IMPATIENT,
+    button,
+    card,
+    confirm,
+    field,
+    go_to,
+    opened,
+    press_roll,
+    region,
+    sit_as,
+)
 from tests.web.tools import LAN_HOST
 
 pytestmark = pytest.mark.xdist_group("web")
@@ -111,10 +133,86 @@ def test_markup_in_a_name_stays_text(visit, gm):
         "defender": DRAGON | {"name": evil},
     }
     gm.roll(DEFENDED | sheets)
+    gm.keep("evil", {"name": evil, "values": {evil: 3}, "defends_with": evil}, player=gm.id)
+    gm.call(trait_roll("evil", label=evil))
     page = visit(gm)
+    expect(page.get_by_role("form", name="Call").get_by_role("heading")).to_contain_text(evil)
     expect(page.get_by_role("heading", level=1)).to_have_text(evil)
     expect(card(page, seq).get_by_role("heading", level=3)).to_have_text(f"{evil} · {evil}")
     go_to(page, "GM")
     button(page, f"Revoke: {evil}").click()
     expect(page.get_by_role("dialog")).to_contain_text(evil)
     expect(page.locator("img:not(.logo)")).to_have_count(0)
+
+
+def test_a_search_suggests_names_and_shows_only_its_own_results(visit, relay, gm):
+    bold = gm.roll(FROLON | {"actor": "Frolon the Bold", "tags": ["session-12"]})["seq"]
+    gm.keep("karl", KARLS_SHEET)
+    climb = gm.roll(trait_roll("karl", "Prowess"))["seq"]
+    page = visit(gm, at=f"{relay.url()}/")
+    entries = region(page, "Log").get_by_role("article")
+    button(page, "Filters").click()
+    for typed in ("Frolon", "the  BÖLD", "Frolin"):
+        field(page, "Name").fill(typed)
+        expect(button(page, "Frolon the Bold")).to_be_visible()
+        expect(page.get_by_text("No rolls match")).to_be_visible()
+    button(page, "Frolon the Bold").click()
+    expect(entries).to_have_count(1)
+    expect(card(page, bold)).to_be_visible()
+
+    page.evaluate(IMPATIENT)
+    relay.refuses = "/rolls"
+    field(page, "Name").fill("")
+    field(page, "Character").select_option("karl")
+    expect(page.get_by_role("alert")).to_contain_text("503")
+    expect(entries).to_have_count(0)
+    expect(page.get_by_text("No rolls match")).to_have_count(0)
+    relay.refuses = ""
+    button(page, "Try again").click()
+    expect(entries).to_have_count(1)
+    expect(card(page, climb)).to_be_visible()
+
+    go_to(page, "Fairness")
+    expect(region(page, "Fairness")).to_contain_text("7 dice")
+    button(page, "Filters").click()
+    field(page, "Tag").fill("session")
+    button(page, "session-12").click()
+    expect(region(page, "Fairness")).to_contain_text("4 dice")
+
+
+def test_the_log_says_what_changed_and_what_a_reader_might_miss(visit, gm, ana):
+    change = {"players_enter_faces": True, "house_rules": {"pip-combat": {"ties": "defender"}}}
+    gm.send("PATCH", "", change).expect(200)
+    settings = gm.read()["head"]["seq"]
+    gm.keep("karl", KARLS_SHEET)
+    wounded = gm.keep("karl", KARLS_SHEET, values={"Coordination": 2, "hit_dice": 0, "Lore": 1})
+    no_dice = ana.roll({"system": "notation", "expression": "19+5 # 1d20+5"})["seq"]
+    used = ana.roll(part("attacker", KARL))
+    fight = gm.roll(exchange(used, DRAGON))["seq"]
+    page = visit(gm)
+    button(opened(page, used["seq"]), "Void").click()
+    expect(page.get_by_role("dialog")).to_contain_text(f"has been used in #{fight}")
+    field(page, "Reason").fill("Out of turn")
+    confirm(page, "Void the roll")
+    expect(card(page, fight)).to_contain_text(f"part in entry {used['seq']} was voided")
+
+    go_to(page, "Review")
+    anas = region(page, "Ana")
+    expect(anas).to_contain_text("No dice rolled")
+    button(anas, f"#{no_dice}").click()
+    expect(anas.get_by_role("article")).to_contain_text("No dice were rolled.")
+
+    sit_as(page, ana)
+    expect(page.get_by_role("link", name="Review")).to_have_count(0)
+    expect(card(page, settings).locator(".chips li")).to_have_text(
+        ["Physical dice: The GM alone → Players and the GM", "Ties: Standoff → Defender"]
+    )
+    assert set(card(page, wounded["sheet"]).locator(".chips li").all_inner_texts()) == {
+        "Prowess 3 → none",
+        "Hit dice 1 → 0",
+        "Attacking dice 3 → none",
+        "Lore 1",
+    }
+    button(page, "House rules").click()
+    for rule in ("Players roll: Anything", "Ties: Defender", "Doubles: Pairs"):
+        expect(page.get_by_role("dialog")).to_contain_text(rule)

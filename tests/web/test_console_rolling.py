@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.cast import BRYN, DEFENDED, DRAGON, KARL, part
 from tests.web.console import (
     PHONE,
     button,
@@ -13,6 +12,7 @@ from tests.web.console import (
     fill_in,
     go_to,
     group,
+    more_options,
     press_roll,
     region,
 )
@@ -32,7 +32,7 @@ def test_three_rule_with_its_odds_stakes_and_groups(visit, gm):
     expect(chance_of(page, "Success")).to_contain_text("16.7%")
 
     button(page, "Add modifier").click()
-    page.get_by_text("More options").click()
+    more_options(page)
     fill_in(page, {"Character": "Frolon", "Gimmick": 9, "Dice": -1, "Reason": "darkness"})
     fill_in(page, {"Tags": "cave, act two", "Critical success": "The door bursts"})
     field(page, "The pool").fill("6 5 5 4 3 3 2 1")
@@ -67,8 +67,10 @@ def test_an_exchange_side_by_side_and_its_counterattack(visit, gm):
     expect(chance_of(page, "Critical hit")).to_contain_text("10.7%")
     button(group(page, "Attacker"), "Add helper").click()
     fill_in(group(page, "Helper"), {"Name": "Bryn", "Pips": 2})
-    page.get_by_text("More options").click()
+    more_options(page)
     fill_in(page, {"Karl": "1 2 3 4 4 4 6 1", "Bryn": "2", "Dragon": "4 4 2 6 2 5 2 3 4"})
+    fill_in(page, {"What it is for": "Go for the eyes", "Hit": "The dragon is blinded"})
+    fill_in(page, {"Tags": "act two"})
     seq = press_roll(page)["seq"]
 
     karl, dragon = (card(page, seq).locator(".side").nth(place) for place in (0, 1))
@@ -82,46 +84,17 @@ def test_an_exchange_side_by_side_and_its_counterattack(visit, gm):
     assert karl.bounding_box()["y"] == dragon.bounding_box()["y"]
 
     button(page, "Counterattack as Dragon").click()
-    result = press_roll(page)["body"]["result"]
+    body = press_roll(page)["body"]
+    result, request = body["result"], body["request"]
+    assert request.keys() == {"system", "attacker", "defender", "counter_to", "tags", "visibility"}
+    assert "helpers" not in request["defender"]
     assert (result["counter_to"], result["attacker"]["name"]) == (seq, "Dragon")
     assert (result["attacker"]["pool"], result["defender"]["pool"]) == (3 + 8 + 1, 8)
     expect(card(page, seq)).to_contain_text(f"Countered in #{seq + 1}")
     expect(button(page, "Counterattack as Dragon")).to_have_count(0)
-    assert "counter_to" not in press_roll(page)["body"]["request"]
-
-
-def test_an_exchange_in_parts_keeps_the_monsters_sheet_secret(visit, gm, ana):
-    faces = DEFENDED["faces"]
-    karl = gm.roll(part("attacker", KARL, faces={"attacker": faces["attacker"]}))["seq"]
-    bryn = ana.roll(part("helper", BRYN))["seq"]
-    page = visit(gm)
-    field(page, "Pip combat").check()
-    field(page, "What to roll").select_option("defender")
-    fill_in(page, {"Name": "Dragon", "Pips": 4, "Hit dice": 8, "Armor": 2})
-    field(page, "Seen by").select_option("blind")
-    page.get_by_text("More options").click()
-    field(page, "Dragon").fill(" ".join(map(str, faces["defender"])))
-    dragon = press_roll(page)["seq"]
-
-    for seq in (bryn, karl, dragon):
-        button(card(page, seq), "Use in an exchange").click()
-    field(page, "Seen by").select_option("public")
-    assert press_roll(page)["body"]["request"] == {
-        "system": "pip-combat",
-        "attacker": {"rolled": karl, "helpers": [{"rolled": bryn}]},
-        "defender": {"rolled": dragon},
-    }
-    expect(button(page, "Use in an exchange")).to_have_count(0)
-    button(page, "Roll").click()
-    expect(page.get_by_role("alert")).to_contain_text("cited already")
-    field(page, "What to roll").select_option("defender")
-    expect(field(page, "Hit dice")).to_have_value("8")
-
-    button(page, "Counterattack as Dragon").click()
-    expect(field(page, "Seen by")).to_have_value("blind")
-    request = press_roll(page)["body"]["request"]
-    assert (request["part"], request["visibility"]) == ("attacker", "blind")
-    assert request["attacker"] == {name: it for name, it in DRAGON.items() if name != "trait"}
+    again = press_roll(page)["body"]["request"]
+    assert (again["attacker"]["name"], again["label"]) == ("Karl", "Go for the eyes")
+    assert "counter_to" not in again
 
 
 def test_notation_by_keyboard_on_a_phone(visit, ana):
@@ -129,7 +102,7 @@ def test_notation_by_keyboard_on_a_phone(visit, ana):
     field(page, "Three Rule").press("ArrowLeft")
     page.keyboard.press("Tab")
     page.keyboard.type("2d6 +\n")
-    expect(page.get_by_role("alert")).to_contain_text("Expression:")
+    expect(page.get_by_role("alert")).to_contain_text("Dice: at character 6")
     expect(field(page, "Dice")).to_have_attribute("aria-invalid", "true")
 
     page.keyboard.type(" 3")
@@ -144,15 +117,59 @@ def test_notation_by_keyboard_on_a_phone(visit, ana):
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
 
 
-def test_pressing_roll_again_after_no_answer_records_one_roll(visit, relay, ana):
-    page = visit(ana, at=f"{relay.url()}/")
-    expect(button(page, "Roll")).to_be_visible()
-    # Each look at the clock finds a minute gone, so the client gives up after one attempt.
-    page.evaluate("() => { let now = 0; performance.now = () => (now += 60000); }")
-    relay.answers_to_drop = 1
+def test_typed_faces_go_to_the_dice_that_they_were_typed_for(visit, gm):
+    page = visit(gm)
+    field(page, "Any dice").check()
+    more_options(page)
+    fill_in(page, {"Dice": "1d8", "1d8": 7})
+    field(page, "Dice").fill("1d(2*3)+1d8")
+    expect(field(page, "1d(2*3)")).to_have_value("")
+    assert press_roll(page)["body"]["request"]["faces"] == {"1": [7]}
+
+    fill_in(
+        page, {"Dice": "4dF + 2dF + 1d8", "4dF": "+ \N{MINUS SIGN} 0 -1", "2dF": "-+", "1d8": 9}
+    )
     button(page, "Roll").click()
-    expect(page.get_by_role("alert")).to_contain_text("It may have landed")
-    button(page, "Roll").click()
-    expect(page.locator(".latest article")).to_have_count(1)
-    assert [status for _, status in relay.rolls] == [201, 200]
-    assert len(ana.read_all("rolls")) == 1
+    expect(page.get_by_role("alert")).to_have_text("Physical dice, 1d8, no. 1: must be from 1 to 8")
+    expect(field(page, "1d8")).to_be_focused()
+    field(page, "1d8").fill("8")
+    assert press_roll(page)["body"]["request"]["faces"] == {
+        "0": [1, -1, 0, -1],
+        "1": [-1, 1],
+        "2": [8],
+    }
+
+
+def test_a_die_is_added_to_what_is_typed_and_a_reload_keeps_the_form(visit, ana):
+    page = visit(ana)
+    field(page, "Pip combat").check()
+    fill_in(group(page, "Defender"), {"Name": "Troll", "Armor": 3})
+    button(group(page, "Attacker"), "Add helper").click()
+    fill_in(group(page, "Helper"), {"Name": "Bryn"})
+    field(page, "Any dice").check()
+    for tap, expression in [("d20", "1d20"), ("d20", "2d20"), ("Clear the dice", "")]:
+        button(page, tap).click()
+        expect(field(page, "Dice")).to_have_value(expression)
+    field(page, "Dice").fill("2d6+3")
+    button(page, "d6").click()
+    field(page, "Seen by").select_option("private")
+    more_options(page)
+    field(page, "Tags").fill("night, rain")
+
+    page.reload()
+    request = press_roll(page)["body"]["request"]
+    assert request == {
+        "system": "notation",
+        "expression": "3d6+3",
+        "tags": ["night", "rain"],
+        "visibility": "private",
+    }
+    field(page, "Pip combat").check()
+    request = press_roll(page)["body"]["request"]
+    assert request["defender"] == {"name": "Troll", "pips": 3, "hit_dice": 1, "armor": 3}
+    assert request["attacker"]["helpers"] == [{"name": "Bryn", "pips": 3, "hit_dice": 1}]
+
+    # Two dice, each of which succeeds half the time.
+    field(page, "What to roll").select_option("helper")
+    field(page, "Hit dice").fill("2")
+    expect(region(page, "The odds")).to_contain_text("2 dice · 1 success on average")

@@ -9,13 +9,9 @@ from playwright.sync_api import expect
 from tests.support.api import admin_of
 from tests.support.audit import audited
 from tests.support.cast import FROLON
-from tests.web.console import button, card, field, fill_in, go_to, opened, press_roll
+from tests.web.console import button, card, confirm, field, fill_in, go_to, opened, press_roll
 
 pytestmark = pytest.mark.xdist_group("web")
-
-
-def confirm(page, verb):
-    button(page.get_by_role("dialog"), verb).click()
 
 
 def take_link(page):
@@ -41,7 +37,7 @@ def test_a_link_is_read_once_and_remembered_until_its_key_is_revoked(visit, serv
 
     gm.send("DELETE", f"keys/{ana.id}").expect(200)
     expect(page.get_by_role("alert")).to_contain_text("revoked")
-    assert ana.token not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    assert ana.id not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
     field(page, "Join link or token").fill(f"{server.url}/#token={gm.invite('Bo', 'viewer').token}")
     button(page, "Join").click()
@@ -54,9 +50,12 @@ def test_the_admin_opens_and_enters_a_campaign(visit, server):
     page = visit(admin)
     fill_in(page, {"Name": "Rheged", "Id (optional)": "rheged"})
     button(page, "Open the campaign").click()
-    assert holder_of(take_link(page), admin).read()["you"]["role"] == "gm"
+    campaign = holder_of(take_link(page), admin).read()
+    assert (campaign["you"]["role"], campaign["players_roll"]) == ("gm", "own_characters")
     page.reload()
     button(page, "Enter Rheged").click()
+    expect(page.get_by_text("No characters yet")).to_be_visible()
+    go_to(page, "Roll")
     assert press_roll(page)["author"] == "admin"
     assert admin.token not in page.evaluate("JSON.stringify(localStorage)")
     button(page, "Leave").click()
@@ -70,6 +69,12 @@ def test_the_gm_makes_replaces_and_revokes_links(visit, gm):
     button(page, "Make a join link").click()
     first = holder_of(take_link(page), gm)
     assert first.read()["you"]["name"] == "Bryn"
+
+    field(page, "Name").fill(" bryn")
+    button(page, "Make a join link").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Bryn has a key already")
+    confirm(page, "Cancel")
+    assert len(gm.read_all("keys")) == 2
 
     button(page, "New link: Bryn").click()
     confirm(page, "Replace")
@@ -106,6 +111,7 @@ def test_the_gm_rules_voids_unseals_rotates_and_exports(visit, gm, ana):
     settings = ana.read()
     assert settings["house_rules"]["three-rule"]["doubles"] == "once_per_face"
     assert settings["players_enter_faces"]
+    assert settings["players_roll"] == "anything"
 
     button(page, "Rotate seeds").click()
     confirm(page, "Rotate")

@@ -6,7 +6,22 @@ import shutil
 import pytest
 
 from tests.support.api import admin_of
-from tests.support.cast import ATTACK, BRYN, DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
+from tests.support.cast import (
+    ATTACK,
+    BRYN,
+    BRYNS_SHEET,
+    DEFENDED,
+    DRAGON,
+    DRAGONS_SHEET,
+    FROLON,
+    KARL,
+    KARLS_SHEET,
+    counter,
+    exchange,
+    fight,
+    part,
+    trait_roll,
+)
 from tests.web.tools import HERE, WEB, run, typescript
 
 pytestmark = pytest.mark.xdist_group("web")
@@ -27,9 +42,27 @@ def answers(gm):
     gm.post("seeds/rotate").expect(201)
     gm.send("PATCH", "", {"players_enter_faces": True}).expect(200)
     ana = gm.invite("Ana")
+    yield "Character", gm.keep("karl", KARLS_SHEET, player=ana.id)
+    gm.keep("bryn", BRYNS_SHEET)
+    gm.keep("dragon", DRAGONS_SHEET, secret=True)
+    gm.keep("dragon", DRAGONS_SHEET, secret=True, name="Wyrm")
+    ana.roll(fight("karl", "dragon", "bryn"))
+    ana.roll({"system": "notation", "character": "karl", "expression": "@Prowess"})
+    gm.roll(exchange(gm.roll(part("attacker", {"character": "karl", "pips": 6})), DRAGON))
+    faces = {"attacker": [4, 4, 5, 5, 6, 6, 3], "defender": [1, 1, 2, 2, 3, 3]}
+    attack = ana.roll(fight("karl", "bryn", faces=faces, visibility="private"))
+    gm.roll(fight("bryn", "karl", counter_to=attack["seq"]))
+    ana.answer(gm.call(trait_roll("karl")), trait="Prowess").expect(201)
+    gm.post(f"entries/{gm.call(NOTATION, ana)}/cancel", {"reason": "Too late"}).expect(201)
+    gm.call(fight("dragon", "karl", visibility="blind"))
+    yield "CallEntry[]", ana.read_all("calls")
+    yield "Character", gm.send("DELETE", "characters/bryn").expect(200)
+    yield "Character[]", ana.read_all("characters")
+    yield "Review", gm.read("review")
     yield "Entry[]", ana.read_all("entries")
     yield "IssuedKey", gm.post(f"keys/{ana.id}/token").expect(201)
     yield "Key", gm.send("DELETE", f"keys/{ana.id}").expect(200)
+    gm.send("PATCH", "", {"players_roll": "when_called"}).expect(200)
     yield "Entry[]", gm.read_all("entries")
     yield "Campaign", gm.read()
     yield "CampaignSummary[]", admin_of(gm.app).read("/v1/campaigns")["items"]

@@ -352,7 +352,10 @@ export type SecretSheetEntry = EntryOf<
   "secret_sheet_set",
   { id: string; name: string; values: Record<string, number>; defends_with?: string }
 >;
-export type RetirementEntry = EntryOf<"character_retired", { id: string; name: string }>;
+export type RetirementEntry = EntryOf<
+  "character_retired",
+  { id: string; name: string; previous: number }
+>;
 /** `player` and `name` are the id and the name of the key that is asked to roll. */
 export type CallEntry = EntryOf<
   "roll_called",

@@ -66,6 +66,24 @@ await assert.rejects(ana.roll({ ...CLIMB, gimmick: -1 }), client.InvalidRequestE
 await assert.rejects(ana.void(climb.seq, "No"), client.ForbiddenError);
 await assert.rejects(ana.entry(9999), client.NotFoundError);
 await assert.rejects(gm.void(attack.seq, "Again"), client.ConflictError);
+
+// Sheets and calls came after the first release.
+if (gm.putCharacter) {
+  await gm.putCharacter("frolon", { name: "Frolon", player: key.id, values: { Climbing: 3 } });
+  const sheet = await gm.changeCharacter("frolon", { values: { Climbing: 4 } });
+  assert.deepEqual(await ana.character("frolon"), sheet);
+  assert.deepEqual(await all(ana.characters()), [sheet]);
+  const request = { system: "three-rule", character: "frolon" };
+  const [first, second] = await gm.call([{ request }, { request }]);
+  assert.equal((await ana.answer(first.seq, { trait: "Climbing" })).body.result.pool, 4);
+  assert.deepEqual(await all(ana.calls()), [second]);
+  const sum = await ana.roll({ system: "notation", expression: "19+5" });
+  const findings = (await gm.review()).players.flatMap((player) => player.findings);
+  assert(findings.some(({ seqs }) => seqs.includes(sum.seq)));
+  assert.equal((await gm.cancel(second.seq, "Too late")).body.seq, second.seq);
+  assert((await gm.retireCharacter("frolon")).retired_at);
+}
+
 assert((await gm.revokeKey(key.id)).revoked_at);
 assert.equal((await all(gm.keys())).length, 2);
 

@@ -63,7 +63,12 @@ export function callCard(table, seq, { request, by }) {
   }
 
   async function answer() {
-    const order = { answers: seq, choices: fields.get(), isBlind: request.visibility === "blind" };
+    const choices = fields.get();
+    const choice = openChoice(table, request);
+    // Naming her usual defence would be recorded as overriding the sheet.
+    if (choice?.role === "defender" && choices.trait === choice.character.defends_with)
+      delete choices.trait;
+    const order = { answers: seq, choices, isBlind: request.visibility === "blind" };
     // Refused or not, the call may have gone meanwhile.
     await table.outbox.send(order, `${title.textContent}`).finally(() => table.calls.catchUp());
   }

@@ -118,22 +118,45 @@ async function sideOf({ client, characters }, attack, role) {
     trait: given.trait,
     side: character ? { character: id } : { ...given, modifiers: undefined, helpers: undefined },
     isTypedPart: Boolean(rolled && !character),
-    secrecy: character?.secret ? "blind" : source && secrecyOf(source),
+    secrecy: character?.secret || !source ? "blind" : secrecyOf(source),
   };
 }
 
 /** @param {Table} table @param {Roll} part @returns {Promise<Suggestion>} */
 async function exchangeWith(table, part) {
-  const counters = countersOf(part);
+  const role = part.body.request.part ?? "helper";
+  const [attacker, defender] = /** @type {const} */ (["attacker", "defender"]).map((side) =>
+    side === role ? part : onlyOpenPart(table, side),
+  );
+  const counters = attacker && countersOf(attacker);
   const attack = counters ? asRoll(await table.client.entry(counters)) : null;
+  const struck = attack && (await sideOf(table, attack, "attacker"));
   return {
     view: "roll",
     note: "An exchange from parts. It shows their successes, and not their sheets.",
-    request: { system: "pip-combat", [`${part.body.request.part}`]: { rolled: part.seq } },
-    addsPart: true,
+    request: {
+      system: "pip-combat",
+      attacker: attacker && { rolled: attacker.seq },
+      defender: defender
+        ? { rolled: defender.seq }
+        : struck?.isTypedPart
+          ? undefined
+          : struck?.side,
+      [role]: { rolled: part.seq },
+    },
+    addsPart: role,
     visibility: attack ? secrecyOf(attack) : undefined,
     askOf: attack ? privateAttacker(table, attack) : undefined,
   };
+}
+
+/** Another player's attack is never picked for her. @param {Table} table @param {"attacker" | "defender"} role */
+function onlyOpenPart({ log, you, isGm }, role) {
+  const open = log
+    .rolls()
+    .filter((roll) => isOpenPart(roll) && roll.body.request.part === role)
+    .filter(({ author }) => isGm || role === "defender" || author === you.id);
+  return open.length === 1 ? open[0] : undefined;
 }
 
 /**

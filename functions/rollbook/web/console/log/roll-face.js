@@ -78,7 +78,7 @@ function notes(roll, counter) {
       icon("sheet"),
       body.result.damage ? "From sheets" : "From the sheet",
     ],
-    overridden && `Not from the sheet: ${overridden.join(", ")}`,
+    overridden && `Set by hand: ${overridden.join(", ")}`,
     call && [icon("bell"), `Called for in #${call}`],
     physical && (physical < body.dice.length ? "Some physical dice" : "Physical dice"),
     countersOf(roll) && `Answers #${countersOf(roll)}`,

@@ -38,10 +38,11 @@ export function scanDice(expression) {
     while (at < text.length && text[at] !== "#" && !(depth && /[)}]/.test(text[at]))) {
       const start = at;
       take(NO_DICE) || take(PLAIN);
+      const isPool = text[at] === "{";
       brackets(depth);
-      const sides = take(SIDES);
+      const sides = isPool ? "" : take(SIDES);
       if (sides === "d" && !take(NO_DICE)) brackets(depth);
-      if (sides || text[at - 1] === "}") take(MODIFIERS);
+      if (sides || isPool) take(MODIFIERS);
       if (sides) terms.push({ start, end: at, depth, isFate: sides === "df" });
       if (at === start) at++;
     }

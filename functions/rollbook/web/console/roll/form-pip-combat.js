@@ -1,6 +1,6 @@
 // The form for pip combat. roll-view.js says what a system's form provides.
 
-import { isOpenPart, ROLES, rollersIn } from "../log/reading.js";
+import { ROLES, rollersIn } from "../log/reading.js";
 import { select } from "../shared/choices.js";
 import { checkbox, stacked } from "../shared/fields.js";
 import { Mistake } from "../shared/mistakes.js";
@@ -30,7 +30,7 @@ const named = (roller, role) => ({
 
 /** @param {import("../shell/table.js").Table} table */
 export function pipCombatForm(table) {
-  const { log, you, isGm } = table;
+  const { you, isGm } = table;
   const part = select("What to roll", PARTS);
   const rollers = {
     attacker: rollerForm(table, "attacker", isGm ? undefined : you.name),
@@ -66,26 +66,22 @@ export function pipCombatForm(table) {
     }
   }
 
-  /** Begins an exchange. A side whose numbers are secret gives way to its part, or to a blank. */
-  function begin() {
+  /** A side that the request leaves out stays as it is, unless its numbers are secret. @param {Request} request */
+  function beginExchange(request) {
     counterTo = undefined;
-    part.set();
     for (const role of SIDES) {
       const side = { ...rollers[role].draft(), rolled: undefined, helpers: undefined };
       const isSecret = secretNames(table, { system: "pip-combat", [role]: side }).length > 0;
-      const open = log
-        .rolls()
-        .filter((roll) => isOpenPart(roll) && roll.body.request.part === role);
-      rollers[role].set(
-        open.length === 1 ? { rolled: open[0].seq } : isSecret ? { name: "" } : side,
-      );
+      rollers[role].set(request[role] ?? (isSecret ? { name: "" } : side));
     }
   }
 
-  /** Puts a part in its place. Helpers' parts stay, in whichever order they were picked. @param {Request} request */
-  function cite(request) {
-    const role = ROLES.find((each) => request[each]) ?? "helper";
-    const { rolled } = request[role] ?? {};
+  /**
+   * Puts a part in its place. Helpers' parts stay, in whichever order they were picked.
+   * @param {Role} role
+   * @param {number} [rolled]
+   */
+  function cite(role, rolled) {
     const side = rollers[role === "helper" ? "attacker" : role];
     /** @type {Roller} */
     const { helpers = [], ...own } = side.draft();
@@ -112,8 +108,8 @@ export function pipCombatForm(table) {
     /** @param {import("./roll-card.js").Suggestion} suggestion @param {boolean} continues */
     prepare({ request, addsPart }, continues) {
       if (!addsPart) return this.set(request);
-      if (!continues) begin();
-      cite(request);
+      if (!continues) beginExchange(request);
+      cite(addsPart, request[addsPart]?.rolled);
     },
     /** A side's part stays chosen, so that a second press is refused and shows no secret sheet. */
     rolled() {

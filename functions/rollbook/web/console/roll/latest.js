@@ -11,7 +11,7 @@ const BLIND = "Rolled blind: only the GM can see the result.";
 
 /** @param {import("../shell/table.js").Table} table @param {() => string} viewShown */
 export function latestRoll(table, viewShown) {
-  const { log, outbox, characters, you } = table;
+  const { log, outbox, characters, calls, you } = table;
   const node = h("div.latest");
   let update = () => {};
 
@@ -25,7 +25,11 @@ export function latestRoll(table, viewShown) {
   outbox.onLanding(({ order, entries: [entry] }) => {
     if ("calls" in order) return;
     const summary = entry.explanation?.summary ?? BLIND;
-    const isInSight = ["sheet", "roll", "log"].includes(viewShown()) && entry.body;
+    const answered = "answers" in order && order.answers;
+    const isUnderCall = calls.items.some(
+      ({ seq, body }) => body?.player === you.id && seq !== answered,
+    );
+    const isInSight = ["sheet", "roll", "log"].includes(viewShown()) && entry.body && !isUnderCall;
     (isInSight ? announce : toast)(summary);
     show(entry);
     // Elsewhere it is at the top of the log.

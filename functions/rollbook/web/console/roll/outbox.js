@@ -3,7 +3,7 @@
 
 import { newIdempotencyKey, TemporaryError } from "../../rollbook.js";
 import { asRoll } from "../log/reading.js";
-import { stored } from "../shared/storage.js";
+import { seatKey, stored } from "../shared/storage.js";
 
 /** @import { Answer, AnyRequest, Call, Entry } from "../../rollbook.js" */
 
@@ -42,7 +42,7 @@ export class Outbox {
     this.#visit = visit;
     this.#log = log;
     // Not the tab's own storage: a phone may close the tab, and the link opens another.
-    this.#store = stored("localStorage", `pending ${visit.campaign.id}.${visit.campaign.you.id}`);
+    this.#store = stored("localStorage", `${seatKey(visit.campaign)} pending`);
     log.on("poll", (trouble) => trouble || this.#settle());
   }
 

@@ -8,7 +8,7 @@ import { iconButton, record } from "../shared/fields.js";
 import { toast } from "../shared/notices.js";
 import { action } from "../shared/presses.js";
 import { mayRoll } from "../shared/rights.js";
-import { stored } from "../shared/storage.js";
+import { seatKey, stored } from "../shared/storage.js";
 import { extrasForm } from "./form-extras.js";
 import { oddsPanel } from "./odds.js";
 import { rollBar } from "./roll-bar.js";
@@ -24,7 +24,7 @@ import { mayReveal } from "./secrets.js";
  * @property {"sheet" | "roll"} view
  * @property {string} note
  * @property {Request} request
- * @property {boolean} [addsPart] It names one part of an exchange, and others may follow.
+ * @property {import("../log/reading.js").Role} [addsPart] The part that was picked. Others may follow.
  * @property {Visibility} [visibility]
  * @property {string} [askOf] The key that the GM should call on, if it stays private.
  */
@@ -46,7 +46,7 @@ import { mayReveal } from "./secrets.js";
  */
 export function rollCard(table, view, form) {
   const { log, outbox } = table;
-  const kept = stored("sessionStorage", `form ${table.campaign.id}.${table.you.id} ${view}`);
+  const kept = stored("sessionStorage", `${seatKey(table.campaign)} ${view} form`);
   const extras = extrasForm(table);
   const trouble = h("div");
   const banner = h("div");

@@ -1,7 +1,7 @@
 // Where tokens are kept. This tab's is in sessionStorage, so two tabs can be two people. A key's
 // token is also remembered for next week, since a link is shown only once; the admin's never is.
 
-import { HOME, stored } from "../shared/storage.js";
+import { dropAllOf, HOME, seatKey, stored } from "../shared/storage.js";
 
 const current = stored("sessionStorage", "seat");
 const remembered = stored("localStorage", "seats");
@@ -27,11 +27,12 @@ export const currentSeat = () => current.read() ?? rememberedSeats()[0] ?? {};
 export const takeSeat = (seat) => current.write(seat);
 
 export function remember(token, { id, name, you }) {
-  const key = `${id}.${you.id}`;
+  const key = seatKey({ id, you });
   const others = rememberedSeats().filter((seat) => seat.key !== key);
   remembered.write([{ token, key, title: name, name: you.name, role: you.role }, ...others]);
 }
 
 export function forget(token) {
+  for (const seat of rememberedSeats()) if (seat.token === token) dropAllOf(seat.key);
   remembered.write(rememberedSeats().filter((seat) => seat.token !== token));
 }
