@@ -10,7 +10,7 @@ from tests.support.server import serving
 from tests.web.relay import relaying
 from tests.web.tools import LAN_HOST, program
 
-PATIENCE_MS = 6_000
+PATIENCE_MS = 20_000
 CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",

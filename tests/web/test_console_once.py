@@ -71,7 +71,7 @@ def test_a_roll_with_no_answer_is_settled_against_the_log(visit, relay, gm, ana)
     def lose(what):
         relay.lost, relay.refuses = what, "/entries"
         button(page, "Roll").click()
-        expect(page.get_by_role("alert")).to_contain_text("It may have landed")
+        expect(page.get_by_role("alert").last).to_contain_text("It may have landed")
 
     def mend():
         relay.lost = relay.refuses = ""
@@ -118,6 +118,18 @@ def test_a_roll_with_no_answer_is_settled_against_the_log(visit, relay, gm, ana)
     expect(page.get_by_role("alert")).to_have_count(0)
     other.close()
     assert len(gm.read_all("rolls")) == 6
+
+    # Two at once: the later does not make the page forget the earlier.
+    for seen_by in ("public", "private"):
+        field(page, "Seen by").select_option(seen_by)
+        lose("answer")
+    expect(page.get_by_role("alert")).to_have_count(2)
+    relay.lost = ""
+    field(page, "Seen by").select_option("public")
+    button(page, "Roll").click()
+    expect(page.get_by_role("alert")).to_have_count(1)
+    mend()
+    is_settled_as(8)
 
     sit_as(page, gm)
     button(page, "Call for it").click()

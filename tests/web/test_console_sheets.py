@@ -120,6 +120,13 @@ def test_calls_are_made_answered_and_cancelled(visit, gm, ana, party):
     assert (request["defender"]["trait"], "overrides" in request) == ("Coordination", False)
     expect(calls.get_by_role("form")).to_have_count(0)
 
+    helping = fight("bryn", "dragon")
+    helping["attacker"]["helpers"] = [{"character": "karl"}]
+    gm.call(helping, ana)
+    pick(page, "Karl rolls", "Coordination")
+    request = press_roll(page, "Answer the call")["body"]["request"]
+    assert request["attacker"]["helpers"][0]["pips"] == 2
+
     blind = gm.call({"system": "notation", "expression": "d20", "visibility": "blind"}, ana)
     assert press_roll(page, "Answer the call")["body"] is None
     go_to(page, "Log")

@@ -1,6 +1,6 @@
 // A call, for the player who is asked: what it is, its odds, and one button.
 
-import { leaderOf } from "../log/reading.js";
+import { rollersIn } from "../log/reading.js";
 import { chips } from "../log/small-print.js";
 import { facesField } from "../roll/faces.js";
 import { oddsPanel } from "../roll/odds.js";
@@ -12,27 +12,34 @@ import { action } from "../shared/presses.js";
 import { attackTrait, traitOptions } from "../sheets/sheets.js";
 import { circumstancesOf, requestInWords } from "./call-wording.js";
 
-/** @import { Request } from "../log/reading.js" */
+/** @import { Request, Roller } from "../log/reading.js" */
 /** @import { Table } from "../shell/table.js" */
 
 /**
- * Her character whose trait the call leaves to her, and where that trait goes.
+ * Her character, if the call leaves its trait to her.
  * @param {Table} table
  * @param {Request} request
  */
 function openChoice({ characters, you }, request) {
-  if (request.system === "notation") return null;
-  const hers = [leaderOf(request), request.defender].find(
-    (side) => characters.get(side?.character)?.player === you.id,
-  );
+  /** @param {Request} within @returns {(Roller & {gimmick?: number}) | undefined} */
+  const herPlace = (within) =>
+    [within, ...rollersIn(within)].find(
+      (each) => characters.get(each.character)?.player === you.id,
+    );
+  const hers = herPlace(request);
   const character = characters.get(hers?.character);
-  if (!hers || !character || hers.trait) return null;
-  const role = /** @type {const} */ (["attacker", "defender", "helper"]).find(
-    (each) => request[each] === hers,
-  );
-  const withTrait = (/** @type {string=} */ trait) =>
-    role ? { ...request, [role]: { ...hers, trait } } : { ...request, trait };
-  return { character, role, withTrait };
+  if (!hers || !character || request.system === "notation") return null;
+  if ((hers.trait ?? hers.pips ?? hers.gimmick) !== undefined) return null;
+  return {
+    character,
+    defends: hers === request.defender,
+    /** @param {string} [trait] */
+    withTrait(trait) {
+      const copy = structuredClone(request);
+      Object.assign(herPlace(copy) ?? {}, { trait });
+      return copy;
+    },
+  };
 }
 
 /** @param {Table} table @param {number} seq @param {NonNullable<import("../../rollbook.js").CallEntry["body"]>} call */
@@ -49,10 +56,10 @@ export function callCard(table, seq, { request, by }) {
     const choice = openChoice(table, request);
     trait.node.hidden = !choice;
     if (choice) {
-      const { character, role } = choice;
-      const usual =
-        role === "defender" ? character.defends_with : role && attackTrait(table, character);
-      trait.heading.textContent = `${character.name} ${role === "defender" ? "defends with" : "rolls"}`;
+      const { character, defends } = choice;
+      const attack = request.system === "pip-combat" ? attackTrait(table, character) : undefined;
+      const usual = defends ? character.defends_with : attack;
+      trait.heading.textContent = `${character.name} ${defends ? "defends with" : "rolls"}`;
       trait.offer(traitOptions(character));
       if (!trait.draft() || !trait.get()) trait.set(usual ?? undefined);
     }
@@ -66,8 +73,7 @@ export function callCard(table, seq, { request, by }) {
     const choices = fields.get();
     const choice = openChoice(table, request);
     // Naming her usual defence would be recorded as overriding the sheet.
-    if (choice?.role === "defender" && choices.trait === choice.character.defends_with)
-      delete choices.trait;
+    if (choice?.defends && choices.trait === choice.character.defends_with) delete choices.trait;
     const order = { answers: seq, choices, isBlind: request.visibility === "blind" };
     // Refused or not, the call may have gone meanwhile.
     await table.outbox.send(order, `${title.textContent}`).finally(() => table.calls.catchUp());

@@ -11,21 +11,27 @@ import { EVERYONE } from "../sheets/sheets.js";
  * @param {import("../shell/table.js").Table} table
  * @param {Request} request
  */
-export function requestInWords({ characters }, request) {
+export function requestInWords({ characters, log }, request) {
   /** @param {Roller} roller */
-  const nameOf = ({ name, character, rolled }) =>
-    character === EVERYONE
-      ? "everyone"
-      : (name ??
-        characters.get(character)?.name ??
-        character ??
-        (rolled ? `#${rolled}` : "someone"));
+  function nameOf(
+    { name, character, rolled },
+    [everyone, unseen] = ["everyone", "someone unseen"],
+  ) {
+    if (character === EVERYONE) return everyone;
+    return (
+      name ??
+      characters.get(character)?.name ??
+      character ??
+      log.get(rolled)?.explanation?.actor ??
+      unseen
+    );
+  }
   const leader = leaderOf(request);
-  const who = leader.character === EVERYONE ? "Everyone" : (request.actor ?? nameOf(leader));
+  const who = request.actor ?? nameOf(leader, ["Everyone", "Someone unseen"]);
 
   if (request.system === "pip-combat") {
     const verb = request.counter_to ? "counterattacks" : "attacks";
-    const helpers = leader.helpers?.map(nameOf) ?? [];
+    const helpers = leader.helpers?.map((helper) => nameOf(helper)) ?? [];
     return [
       request.part
         ? `${who} rolls as the ${request.part}`

@@ -19,7 +19,10 @@ export function fairnessView(table) {
   const reload = loader(figures, async (signal) =>
     statistics(table, await table.client.stats({ ...scope.query(), signal })),
   );
-  const scope = scopeBar(table, reload);
+  const scope = scopeBar(table, () => {
+    fill(figures);
+    reload();
+  });
   const node = h(
     "section.stack",
     { "aria-label": "Fairness" },

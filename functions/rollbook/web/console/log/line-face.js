@@ -114,5 +114,7 @@ function whatChanged({ log }, body) {
       : null;
   };
   const now = body.secret ? sheetIn(body.sheet) : body;
-  return now ? sheetChanges(sheetIn(body.previous), now) : [];
+  if (!now) return [];
+  const isSecret = body.secret && !log.get(body.sheet)?.unsealed_by;
+  return [isSecret && "Secret from players", ...sheetChanges(sheetIn(body.previous), now)];
 }

@@ -28,7 +28,10 @@ export function reviewView(table) {
     opened.clear();
     return stretch(await client.review({ ...scope.query(), signal }));
   });
-  const scope = scopeBar(table, reload);
+  const scope = scopeBar(table, () => {
+    fill(results);
+    reload();
+  });
 
   /** @param {Review} review @returns {unknown[]} */
   function stretch({ players, covered, next }) {

@@ -1,6 +1,6 @@
 // The exact odds of a roll, following it as it changes.
 
-import { charactersIn } from "../log/reading.js";
+import { charactersIn, rollersIn } from "../log/reading.js";
 import { columns, outcomeBars } from "../shared/charts.js";
 import { h } from "../shared/dom.js";
 import { debounced } from "../shared/filters.js";
@@ -69,19 +69,22 @@ export function oddsPanel(table, request, form) {
  * @param {Request} request
  * @returns {{asked: Request | null, note?: string}}
  */
-function asFarAsKnown({ characters }, request) {
-  const unread = (/** @type {string=} */ id) => characters.get(id)?.values === null;
-  const secret = characters.get(charactersIn(request).find(unread));
+function asFarAsKnown({ characters, log }, request) {
+  /** @param {import("../log/reading.js").Roller} [roller] */
+  const isSecret = (roller) =>
+    characters.get(roller?.character)?.values === null || log.get(roller?.rolled)?.body === null;
+  const secret = [request, ...rollersIn(request)].find(isSecret);
   if (!secret) return { asked: request };
-  const part = /** @type {const} */ (["attacker", "defender"]).find((role) => {
-    const side = request[role];
-    return side && !side.rolled && !unread(side.character);
-  });
-  if (!part) return { asked: null, note: `${secret.name}'s sheet is secret, and so are the odds.` };
+  const name = characters.get(secret.character)?.name;
+  const why = name ? `${name}'s sheet is secret` : "A part was rolled in secret";
+  const part = /** @type {const} */ (["attacker", "defender"]).find(
+    (role) => request[role] && !request[role].rolled && !isSecret(request[role]),
+  );
+  if (!part) return { asked: null, note: `${why}, so there are no odds to show.` };
   const counter_to = part === "attacker" ? request.counter_to : undefined;
   return {
     asked: { system: request.system, part, [part]: request[part], counter_to },
-    note: `${secret.name}'s sheet is secret, so these are for your side's successes alone.`,
+    note: `${why}, so these odds are of your side's successes alone.`,
   };
 }
 

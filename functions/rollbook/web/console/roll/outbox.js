@@ -19,6 +19,7 @@ import { seatKey, stored } from "../shared/storage.js";
  * @property {string} what In words.
  * @property {string} key Its idempotency key, and so a roll's nonce.
  * @property {number} after The newest entry when it was first sent.
+ * @property {boolean} [isOvertaken] Another was sent after it, so an entry since may be that one's.
  */
 
 /**
@@ -26,11 +27,13 @@ import { seatKey, stored } from "../shared/storage.js";
  * @typedef {{order: Order, what: string, entries: Entry[], wasLost: boolean}} Landing
  */
 
+const MOST_KEPT = 10;
+
 export class Outbox {
-  /** @type {Pending | null} */
-  #pending = null;
-  /** @type {((entries: Entry[]) => void) | null} Ends the wait for an answer, while there is one. */
-  #onSighting = null;
+  /** @type {Map<string, Pending>} By key, those that this tab has sent or taken up. */
+  #pending = new Map();
+  /** @type {{key: string, onSighting: (entries: Entry[]) => void} | null} */
+  #sending = null;
   /** @type {((landing: Landing) => unknown)[]} */
   #listeners = [];
   #visit;
@@ -43,12 +46,12 @@ export class Outbox {
     this.#log = log;
     // Not the tab's own storage: a phone may close the tab, and the link opens another.
     this.#store = stored("localStorage", `${seatKey(visit.campaign)} pending`);
-    log.on("poll", (trouble) => trouble || this.#settle());
+    log.on("poll", (trouble) => trouble || this.#settleAll());
   }
 
   /** What got no answer, and has not been seen in the log. */
   get unanswered() {
-    return this.#onSighting ? null : this.#pending;
+    return [...this.#pending.values()].filter(({ key }) => key !== this.#sending?.key);
   }
 
   /** @param {(landing: Landing) => unknown} listener */
@@ -58,57 +61,70 @@ export class Outbox {
 
   /** Takes up what an earlier visit left unsettled. */
   async resume() {
-    this.#pending = this.#store.read();
-    if (!this.#pending) return;
-    // If this fails, the user can still settle it by sending it again.
-    await this.#log.readBackTo(this.#pending.after + 1).catch(() => {});
-    await this.#settle();
+    for (const pending of this.#kept()) {
+      this.#pending.set(pending.key, pending);
+      // If this fails, the user can still settle it by sending it again.
+      await this.#log.readBackTo(pending.after + 1).catch(() => {});
+    }
+    await this.#settleAll();
     this.#log.changed();
   }
 
-  /** Throws a refusal. If no answer comes, it stays as `unanswered`. @param {Order} order @param {string} what */
+  /**
+   * Throws a refusal. If no answer comes, it stays among the `unanswered`.
+   * @param {Order} order
+   * @param {string} what
+   */
   async send(order, what) {
-    if (this.#onSighting) throw new Error("Your last roll is still on its way. Wait a moment.");
-    /** @type {Pending | null} */
-    const earlier = this.#pending ?? this.#store.read();
-    const isAgain =
-      earlier &&
-      JSON.stringify(earlier.order) === JSON.stringify(order) &&
-      // Another tab's may be in the log, and so long since on this screen.
-      (earlier === this.#pending || !this.#inLog(earlier));
-    const after = this.#log.newestFirst()[0].seq;
-    await this.#deliver(
-      isAgain ? earlier : { order, what, key: newIdempotencyKey(), after },
-      Boolean(isAgain),
+    // Another tab's may be in the log, and so long since on this screen.
+    const earlier = [...this.unanswered, ...this.#kept().filter((each) => !this.#inLog(each))].find(
+      (each) => JSON.stringify(each.order) === JSON.stringify(order),
     );
+    if (earlier) return this.sendAgain(earlier);
+    const after = this.#log.newestFirst()[0].seq;
+    await this.#deliver({ order, what, key: newIdempotencyKey(), after }, false);
   }
 
-  async sendAgain() {
-    if (this.unanswered) await this.#deliver(this.unanswered, true);
+  /** @param {Pending} pending */
+  async sendAgain(pending) {
+    await this.#deliver(pending, true);
   }
 
-  forget() {
-    if (this.#store.read()?.key === this.#pending?.key) this.#store.write(null);
-    this.#pending = null;
+  /** @param {Pending} pending */
+  forget({ key }) {
+    const others = this.#kept().filter((each) => each.key !== key);
+    this.#store.write(others.length ? others : null);
+    this.#pending.delete(key);
     this.#log.changed();
+  }
+
+  /** Those of every tab. @returns {Pending[]} */
+  #kept() {
+    return this.#store.read() ?? [];
   }
 
   /** @param {Pending} pending @param {boolean} wasLost */
   async #deliver(pending, wasLost) {
-    this.#store.write((this.#pending = pending));
+    if (this.#sending) throw new Error("Your last roll is still on its way. Wait a moment.");
+    const { key } = pending;
+    const others = this.#kept().filter((each) => each.key !== key);
+    const overtaken = others.map((each) => ({ ...each, isOvertaken: true }));
+    this.#store.write([...overtaken, pending].slice(-MOST_KEPT));
+    this.#pending.set(key, pending);
+
     const stop = new AbortController();
-    /** @type {Promise<Entry[]>} */
-    const sighting = new Promise((resolve) => (this.#onSighting = resolve));
+    /** @type {Promise<Entry[]>} The log may bring it while the client is still trying. */
+    const sighting = new Promise((onSighting) => (this.#sending = { key, onSighting }));
     let entries;
     try {
       entries = await Promise.race([this.#request(pending, stop.signal), sighting]);
     } catch (error) {
       if (!isRefusal(error)) return;
-      this.forget();
+      this.forget(pending);
       throw error;
     } finally {
       stop.abort();
-      this.#onSighting = null;
+      this.#sending = null;
       if (!entries) this.#log.changed();
     }
     await this.#land(pending, entries, wasLost);
@@ -125,23 +141,28 @@ export class Outbox {
   }
 
   /** @param {Pending} pending @param {Entry[]} entries @param {boolean} wasLost */
-  async #land({ order, what, key }, entries, wasLost) {
-    this.forget();
+  async #land(pending, entries, wasLost) {
+    const { order, what, key } = pending;
+    this.forget(pending);
     const last = entries[entries.length - 1];
     await this.#log.wrote(last, last.kind === "roll" ? key : undefined);
     for (const listener of this.#listeners) listener({ order, what, entries, wasLost });
   }
 
-  async #settle() {
-    const pending = this.#pending;
-    if (!pending) return;
+  async #settleAll() {
+    for (const pending of this.#pending.values()) await this.#settle(pending);
+  }
+
+  /** @param {Pending} pending */
+  async #settle(pending) {
     const entry = this.#inLog(pending);
-    if (this.#onSighting) return entry && this.#onSighting([entry]);
+    if (pending.key === this.#sending?.key) return entry && this.#sending.onSighting([entry]);
     if (entry) return this.#land(pending, [entry], true);
-    // Another tab has settled it.
-    if (this.#store.read()?.key !== pending.key) return this.forget();
+    const kept = this.#kept().find(({ key }) => key === pending.key);
+    if (!kept) return this.forget(pending); // Another tab has settled it.
     // Sending it again finds out, and cannot record it twice. A refusal settles it too.
-    if (this.#mayBeInLog(pending)) await this.#deliver(pending, true).catch(() => {});
+    if (!kept.isOvertaken && this.#mayBeInLog(pending))
+      await this.sendAgain(pending).catch(() => {});
   }
 
   /** @param {Pending} pending */

@@ -72,7 +72,7 @@ export function rollBar(table, form, trouble) {
   function adviceNow() {
     const asked = request();
     if (!mayRoll(table)) return whyNotRoll(table);
-    if (!asked) return "Pick a trait, and whom to attack if anyone.";
+    if (!asked || !(isReady() || calling())) return "Pick a trait, and whom to attack if anyone.";
     if (askOf())
       return "The attack was private, and a private roll of yours would be hidden from its player. So call on them to roll it.";
     const { character, trait } = leaderOf(asked);
