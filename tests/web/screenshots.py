@@ -9,32 +9,43 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from tests.support.api import admin_of
-from tests.support.cast import ATTACK, FROLON
+from tests.support.cast import BRYNS_SHEET, DRAGONS_SHEET, KARLS_SHEET, fight, trait_roll
 from tests.support.server import serving
 from tests.web.conftest import CHROMIUM_FLAGS
-from tests.web.console import field, fill_in, go_to, group
+from tests.web.console import go_to, pick
 from tests.web.tools import ROOT, program
 
-SPOT = {"system": "notation", "actor": "Bryn", "expression": "2d20kh + 5", "target": 15}
-LEAP = FROLON | {
-    "gimmick": 7,
-    "label": "Leap the chasm",
-    "stakes": {"critical_success": "He lands, and the rope holds for the others."},
+FROLONS_SHEET = {
+    "name": "Frolon",
+    "defends_with": "Coordination",
+    "values": {"Prowess": 2, "Coordination": 3, "Climbing": 6, "hit_dice": 3},
 }
+LEAP = trait_roll(
+    "frolon",
+    "Climbing",
+    label="Leap the chasm",
+    stakes={"critical_success": "He lands, and the rope holds for the others."},
+)
+DESKTOP = {"viewport": {"width": 1280, "height": 965}}
+PHONE = {"viewport": {"width": 375, "height": 790}, "color_scheme": "dark"}
 GAP = 24
 
 
 def an_evening(server):
     """The dice are the service's own, so this plays until they show off the grouping."""
     while True:
-        gm = admin_of(server).open_campaign(uuid.uuid4().hex)
-        ana, rhys = gm.invite("Ana"), gm.invite("Rhys")
-        ana.post("rolls/batch", {"rolls": [ATTACK] * 12}).expect(201)
-        rhys.roll(SPOT | {"label": "Spot the hoard"})
-        attack, leap = ana.roll(ATTACK)["body"]["result"], ana.roll(LEAP)
+        gm = admin_of(server).open_campaign(uuid.uuid4().hex, players_roll="own_characters")
+        ana, ben, cai = map(gm.invite, ("Ana", "Ben", "Cai"))
+        gm.keep("karl", KARLS_SHEET, player=ana.id)
+        gm.keep("bryn", BRYNS_SHEET, player=ben.id)
+        gm.keep("frolon", FROLONS_SHEET, player=cai.id)
+        gm.keep("dragon", DRAGONS_SHEET, secret=True)
+        leap = cai.answer(gm.call(LEAP)).expect(201)
+        attack = ana.roll(fight("karl", "dragon"))["body"]["result"]
         marks = {mark for die in leap["explanation"]["marks"]["pool"] for mark in die}
-        if attack["may_counter"] and attack["attacker"]["soft_crits"] and len(marks) == 3:
-            return ana
+        is_fine = leap["body"]["result"]["outcome"] == "critical_success" and len(marks) == 3
+        if is_fine and attack["may_counter"] and attack["attacker"]["soft_crits"]:
+            return gm, ana, cai
 
 
 def picture(page):
@@ -47,23 +58,28 @@ def save(image, name):
     small.save(ROOT / "docs/images" / name, optimize=True)
 
 
-def desktop(page):
-    field(page, "Pip combat").check()
-    fill_in(group(page, "Attacker"), {"Name": "Karl", "Trait": "Prowess", "Combat dice": 4})
-    dragon = {"Name": "Dragon", "Trait": "Coordination", "Pips": 4, "Hit dice": 8, "Armor": 2}
-    fill_in(group(page, "Defender"), dragon)
-    page.evaluate("document.activeElement.blur()")
+def desktop(visit, gm):
+    page = visit(gm, DESKTOP)
+    pick(page, "Who rolls", "Dragon")
+    pick(page, "Attack", "Karl")
     return picture(page)
 
 
-def phone(page):
-    width, height = page.viewport_size["width"], page.viewport_size["height"]
+def phone(visit, gm, ana, cai):
+    sheet = visit(ana, PHONE)
+    pick(sheet, "Attack", "Dragon")
+    log = visit(gm, PHONE)
+    go_to(log, "Log")
+    pictures = [picture(sheet), picture(log)]
+    gm.call(
+        LEAP | {"label": "Leap back", "modifiers": [{"dice": -2, "reason": "smoke"}], "stakes": {}}
+    )
+    pictures.insert(1, picture(visit(cai, PHONE)))
+
+    width, height = pictures[0].size
     strip = Image.new("RGB", (3 * width + 4 * GAP, height + 2 * GAP), "#3a3f48")
-    field(page, "Any dice").check()
-    fill_in(page, {"Dice": SPOT["expression"], "Character": "Bryn", "Target (optional)": 15})
-    for place, view in enumerate(("Roll", "Log", "Fairness")):
-        go_to(page, view)
-        strip.paste(picture(page), (GAP + place * (width + GAP), GAP))
+    for place, each in enumerate(pictures):
+        strip.paste(each, (GAP + place * (width + GAP), GAP))
     return strip
 
 
@@ -73,21 +89,18 @@ def main():
         serving(Path(folder, "data")) as server,
         sync_playwright() as playwright,
     ):
-        link = f"{server.url}/#token={an_evening(server).token}"
         browser = playwright.chromium.launch(
             executable_path=program("chromium"), args=CHROMIUM_FLAGS
         )
-        for name, take, options in (
-            ("console.png", desktop, {"viewport": {"width": 1280, "height": 965}}),
-            (
-                "console-phone.png",
-                phone,
-                {"viewport": {"width": 375, "height": 790}, "color_scheme": "dark"},
-            ),
-        ):
+
+        def visit(seat, options):
             page = browser.new_page(**options)
-            page.goto(link)
-            save(take(page), name)
+            page.goto(f"{server.url}/#token={seat.token}")
+            return page
+
+        gm, ana, cai = an_evening(server)
+        save(desktop(visit, gm), "console.png")
+        save(phone(visit, gm, ana, cai), "console-phone.png")
 
 
 if __name__ == "__main__":
