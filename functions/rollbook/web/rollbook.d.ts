@@ -319,8 +319,9 @@ export interface EntryOf<Kind extends string, Fields> extends SignedEntry<Kind, 
   unsealed_by: number | null;
   countered_by: number | null;
   cited_by: number | null;
-  answered_by: number | null;
-  cancelled_by: number | null;
+  /** On a call. A service from before there were calls leaves these two out. */
+  answered_by?: number | null;
+  cancelled_by?: number | null;
 }
 
 export type RollEntry<Id extends SystemId = SystemId> = EntryOf<"roll", RollBody<Id>>;
