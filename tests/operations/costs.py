@@ -8,7 +8,8 @@ from math import ceil
 
 from rollbook.store.base import Document, to_text
 from tests.support.api import admin_of, make_app
-from tests.support.cast import ATTACK, FROLON
+from tests.support.cast import ATTACK, FROLON, fight, trait_roll
+from tests.support.party import seat_the_party
 from tests.support.stores import MemoryStore
 
 # In US dollars, for us-east-1.
@@ -73,11 +74,13 @@ class MeteredStore(MemoryStore):
 def count():
     """By kind of request: how many rolls it makes, and what it uses."""
     store = MeteredStore()
-    ana = admin_of(make_app(store)).open_campaign().invite("Ana")
+    ana = seat_the_party(admin_of(make_app(store))).ana
     ana.roll(FROLON)
     requests = {
         "A three-rule roll": (1, lambda: ana.roll(FROLON, key="a" * 32)),
         "Karl's attack on the dragon": (1, lambda: ana.roll(ATTACK, key="b" * 32)),
+        "A trait from a sheet": (1, lambda: ana.roll(trait_roll("karl", "Prowess"), key="d" * 32)),
+        "An attack on a secret sheet": (1, lambda: ana.roll(fight("karl", "dragon"), key="e" * 32)),
         "A batch of 25 three-rule rolls": (
             25,
             lambda: ana.post("rolls/batch", {"rolls": [FROLON] * 25}, key="c" * 32).expect(201),

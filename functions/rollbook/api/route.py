@@ -56,6 +56,8 @@ class Declaration(TypedDict, total=False):
     """From the answer, the path at which to read what was made."""
     successes: Mapping[int, str]
     """By status, for a write that does not always make something new."""
+    needs_idempotency_key: bool
+    """For OpenAPI. The service refuses a request that has none."""
     cache_seconds: int
     ignores_query: bool
     file: File

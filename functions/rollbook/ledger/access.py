@@ -57,7 +57,6 @@ class Secrecy(TypedDict):
     visibility: NotRequired[Literal["private", "blind"]]
     reader: NotRequired[str]
     shared_with: NotRequired[str]
-    """A second reader: in a private counterattack from sheets, the reader of the attack."""
 
 
 def secrecy(visibility: str, reader: str, shared_with: str | None = None) -> Secrecy:

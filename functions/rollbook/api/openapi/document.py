@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from rollbook import refusals
 from rollbook.api.arguments import PATH_PARAMETERS
-from rollbook.api.openapi.headers import HEADERS, HEADERS_OF_ERRORS, PARAMETERS
+from rollbook.api.openapi.headers import HEADERS, HEADERS_OF_ERRORS, NONCE, PARAMETERS
 from rollbook.api.openapi.names import name_of, ref
 from rollbook.api.openapi.schemas import all_schemas
 from rollbook.api.problems import Problem, problem_of
@@ -73,7 +73,8 @@ def _component(kind: str, name: str) -> Json:
 def _operation(route: Route, schemas: Json) -> Json:
     names = list(route.path_parameters)
     names += ["Rollbook-As"] if "campaign" in names else []
-    names += ["Idempotency-Key"] if route.takes_idempotency_key else []
+    if route.takes_idempotency_key:
+        names.append(NONCE if route.declared.get("needs_idempotency_key") else "Idempotency-Key")
     query = schemas[name_of(route.query)]["properties"] if route.query else {}
     whom = f"For {route.who.in_words}. " if route.who else ""
     return {

@@ -27,6 +27,7 @@ _WORDS = {
     "salt": "16 random bytes in hex, so that a sealed body cannot be guessed from its hash.",
     "secret": "Whether the sheet is for GMs and auditors alone.",
     "seq": "An entry's place in the log, from 1 and without gaps.",
+    "shared_with": "A second reader of a private counterattack: the reader of the attack.",
     "sheet": "The `seq` of the entry that holds the character's values.",
     "stakes": "By outcome, what will follow. The one that applies becomes `result.consequence`.",
     "tags": "For finding the roll again.",

@@ -37,6 +37,10 @@ PARAMETERS = {
     ),
 }
 
+NONCE = "Nonce"
+"""The same header, where it is required."""
+PARAMETERS[NONCE] = PARAMETERS["Idempotency-Key"] | {"required": True}
+
 HEADERS = {
     **_header("X-Request-Id", "Finds this request in the service's log."),
     **_header("Location", "The path at which to read what was made."),

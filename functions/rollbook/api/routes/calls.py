@@ -53,6 +53,7 @@ def list_calls(context: Context, query: Paging) -> Page[EntryView]:
     who=ROLL.writers,
     summary="Answer a call",
     errors=[refusals.Sealed, *_CLOSING, refusals.CannotAnswer, *ROLLING],
+    needs_idempotency_key=True,
     examples={"with_a_trait": {"trait": "Prowess"}},
     location=path_of_entry,
 )
