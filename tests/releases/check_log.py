@@ -12,6 +12,7 @@ from tests.releases.scenes import SCENES, open_rolls, play
 from tests.releases.table import Table
 from tests.releases.verifying import verify
 from tests.releases.versions import COMMITS, TODAY
+from tests.support.cast import FROLON, KARLS_SHEET
 from tests.verify.forgery import changed, nudged, signed_again
 
 FAILED, INCOMPLETE = 1, 3
@@ -56,8 +57,35 @@ def test_the_release_accepts_the_newest_log(release, newest_table):
     check_accepts(release, newest_table.gm.export())
 
 
-def test_the_release_accepts_the_newest_log_as_a_player_sees_it(release, newest_table):
-    assert "sealed_body" in verify(release, newest_table.ben.export())["unchecked"]
+@pytest.mark.parametrize("seat", ["ana", "ben", "viewer"])
+def test_the_release_accepts_the_newest_log_as_others_see_it(release, newest_table, seat):
+    assert "sealed_body" in verify(release, newest_table.seats[seat].export())["unchecked"]
+
+
+@pytest.mark.parametrize("scene", SCENES[TODAY.name], ids=lambda scene: scene.__name__)
+def test_the_release_accepts_each_new_scene_alone(release, server, scene):
+    """In a longer log, what it has passed over already might excuse what it would fail."""
+    table = Table.open(server, f"{scene.__name__}-{release.name}")
+    scene(table)
+    verify(release, table.ana.export())
+    table.reveal_seeds()
+    assert "unknown" in check_accepts(release, table.gm.export())["unchecked"]
+
+
+def test_the_release_accepts_a_campaign_that_opens_with_a_new_setting(release, server):
+    table = Table.open(server, f"strict-{release.name}", players_roll="when_called")
+    table.roll(table.gm, FROLON)
+    table.change_settings(players_roll="anything")
+    play(table, release)
+    table.reveal_seeds()
+    report = check_accepts(release, table.gm.export())
+    assert report["unchecked"] == {"unknown": {"count": 1, "first_seqs": [1]}}
+
+
+def test_today_checks_all_of_the_newest_log(newest_table):
+    assert verify(TODAY, newest_table.gm.export(), strict=True)["unchecked"] == {}
+    for seat in (newest_table.ana, newest_table.ben, newest_table.viewer):
+        assert "unknown" not in verify(TODAY, seat.export())["unchecked"]
 
 
 # What uses nothing new is recorded as the release records it.
@@ -68,6 +96,22 @@ def test_the_release_checks_all_of_a_log_with_nothing_new(release, server):
     play(table, release)
     table.reveal_seeds()
     assert verify(release, table.gm.export(), strict=True)["unchecked"] == {}
+
+
+def test_a_new_setting_at_its_default_is_nothing_new(release, server):
+    table = Table.open(server, f"default-{release.name}", players_roll="anything")
+    table.change_settings(players_roll="anything", players_enter_faces=True)
+    table.reveal_seeds()
+    assert verify(release, table.gm.export(), strict=True)["unchecked"] == {}
+
+
+def test_what_uses_nothing_new_is_checked_beside_what_does(release, server):
+    table = Table.open(server, f"beside-{release.name}")
+    first = table.gm.keep("karl", KARLS_SHEET, player=table.ana.id)["sheet"]
+    play(table, release)
+    table.reveal_seeds()
+    unchecked = verify(release, table.gm.export())["unchecked"]
+    assert unchecked == {"unknown": {"count": 1, "first_seqs": [first]}}
 
 
 def test_what_uses_nothing_new_is_recorded_as_before(release, tmp_path):

@@ -15,7 +15,7 @@ from tests.releases.table import Table
 from tests.releases.verifying import verify
 from tests.releases.versions import TODAY
 from tests.support.api import ADMIN_TOKEN, admin_of
-from tests.support.cast import DEFENDED, FROLON, counter
+from tests.support.cast import ATTACK, BRYN, DEFENDED, FROLON, KARL, counter
 
 TOKEN_FROM_THE_FOLDER = {"ROLLBOOK_ADMIN_TOKEN": ""}
 FREE_TO_CHANGE = {"summary", "steps"}
@@ -105,6 +105,35 @@ def test_the_backup_restores(release, stored_by, tmp_path):
     with TODAY.serving(data) as server:
         check_is_whole(stored, server)
         check_play_goes_on(stored, server)
+
+
+def test_a_helper_is_found_in_rolls_that_the_release_did_not_index(
+    first_release, stored_by, tmp_path
+):
+    stored = stored_by(first_release)
+    helped = [it["seq"] for it in stored.export[1:] if "Bryn" in _helpers_in(it)]
+    assert len(helped) == 3  # In an exchange, in a part of her own, and in Karl's part.
+
+    def found(seat, order):
+        return [it["seq"] for it in seat.read_all(f"rolls?actor=bryn&limit=2&order={order}")]
+
+    data, restored = shutil.copytree(stored.data, tmp_path / "data"), tmp_path / "restored"
+    TODAY.run("rollbook", "restore", stored.backup, "--data", restored, "--keep-tokens")
+    for folder in (data, restored):
+        with TODAY.serving(folder) as server:
+            table = stored.table.at(server)
+            assert found(table.ana, "asc") == helped
+            newer = table.roll(table.ana, ATTACK | {"attacker": KARL | {"helpers": [BRYN]}})["seq"]
+            # The latest entries are read whatever the index says, so put these behind them.
+            table.write(table.gm, "rolls/batch", {"rolls": [FROLON] * 25})
+            for seat in (table.ana, table.gm):
+                assert found(seat, "asc") == found(seat, "desc")[::-1] == [*helped, newer]
+
+
+def _helpers_in(entry):
+    result = entry["body"].get("result", {})
+    helpers = [result.get("helper", {}), *result.get("attacker", {}).get("helpers", [])]
+    return [each.get("name") for each in helpers]
 
 
 def test_todays_commands_look_after_the_data_folder(release, stored_by, tmp_path):

@@ -6,9 +6,27 @@ under "today" in `SCENES`. A scene that is listed under a release stays as it is
 
 from dataclasses import replace
 
-from tests.support.cast import ATTACK, BRYN, DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
+from tests.support.cast import (
+    ATTACK,
+    BRYN,
+    BRYNS_SHEET,
+    DEFENDED,
+    DRAGON,
+    DRAGONS_SHEET,
+    FROLON,
+    KARL,
+    KARLS_SHEET,
+    counter,
+    exchange,
+    fight,
+    part,
+    trait_roll,
+)
 
 DAMAGE = {"system": "notation", "actor": "Frolon", "expression": "4d6kh3x + 4dF + 3", "target": 9}
+FUMBLED = {"faces": {"attacker": [1] * 7}}
+"""With these Karl always loses, since this table gives ties to the defender."""
+PRIVATE, BLIND = {"visibility": "private"}, {"visibility": "blind"}
 
 
 def open_rolls(table):
@@ -62,6 +80,134 @@ def a_guest_comes_and_goes(table):
     table.former += [replace(table.gm, id=it["id"], token=it["token"]) for it in (key, replaced)]
 
 
+def _hand_out_sheets(table):
+    table.change_settings(players_enter_faces=True)
+    table.gm.keep("karl", KARLS_SHEET, player=table.ana.id)
+    table.gm.keep("bryn", BRYNS_SHEET, player=table.ben.id)
+    table.gm.keep("dragon", DRAGONS_SHEET, secret=True)
+
+
+def _side(character):
+    return {"character": character, "trait": "Prowess"}
+
+
+def characters_come_and_go(table):
+    _hand_out_sheets(table)
+    table.ana.send("PATCH", "characters/karl", {"values": {"Climbing": 4}}).expect(200)
+    table.gm.send("PATCH", "characters/karl", {"player": table.ben.id}).expect(200)
+    table.ben.send("DELETE", "characters/karl").expect(200)
+    table.gm.keep("karl", KARLS_SHEET)
+    table.unseal(table.gm.keep("wyrm", DRAGONS_SHEET, name="Wyrm", secret=True)["sheet"])
+    table.gm.send("PATCH", "characters/wyrm", {"secret": False}).expect(200)
+    table.gm.send("DELETE", "characters/wyrm").expect(200)
+
+
+def rolls_from_sheets(table):
+    _hand_out_sheets(table)
+    spotting = {"system": "notation", "character": "bryn", "expression": "1d20 + @{Spot Hidden}"}
+    climb = trait_roll("karl", "Prowess", modifiers=[-1])
+    table.roll(table.ben, spotting)
+    table.roll(table.ben, spotting | {"values": {"Spot Hidden": 9}} | PRIVATE)
+    table.void(table.roll(table.ana, climb | {"gimmick": 6, "actor": "Karl the Bold"}))
+    table.roll(table.gm, fight("karl", "bryn", "bryn"))
+    table.roll(table.gm, exchange(_side("karl") | {"pips": 5}, DRAGON))
+    table.write(table.ana, "rolls/batch", {"rolls": [climb, FROLON, fight("karl", "bryn")]})
+    table.unseal(table.roll(table.gm, trait_roll("dragon", "Prowess"))["seq"])
+
+
+def a_secret_side(table):
+    _hand_out_sheets(table)
+    table.roll(table.ana, fight("karl", "dragon", "bryn"))
+    attack = table.roll(table.ana, fight("karl", "dragon") | FUMBLED)["seq"]
+    table.void(table.roll(table.gm, fight("dragon", "karl", counter_to=attack)))
+    answer = table.roll(table.gm, fight("dragon", "karl", counter_to=attack))
+    dragons_part = answer["body"]["result"]["attacker"]["rolled"]
+    table.unseal(dragons_part)
+    table.void({"seq": dragons_part})
+    table.gm.keep("wyvern", DRAGONS_SHEET, name="Wyvern", secret=True)
+    table.roll(table.gm, fight("dragon", "wyvern"))
+
+
+def private_counterattacks(table):
+    """Ana may read them, and their voids, though the GM rolls them."""
+    _hand_out_sheets(table)
+    for defender in ("dragon", "bryn"):
+        attack = table.roll(table.ana, fight("karl", defender) | FUMBLED | PRIVATE)["seq"]
+        answering = fight(defender, "karl", counter_to=attack)
+        hasty = table.roll(table.gm, answering)
+        table.void(hasty)
+        table.roll(table.gm, answering)
+    table.unseal(hasty["seq"])
+
+
+def typed_rolls_that_cite_sheets(table):
+    _hand_out_sheets(table)
+    helpers = [{"rolled": table.roll(table.ben, part("helper", _side("bryn")))["seq"]}]
+    attack = table.roll(table.ana, part("attacker", KARL | {"helpers": helpers}))
+    table.roll(table.gm, exchange(attack, DRAGON))
+    table.roll(table.gm, exchange(KARL, table.roll(table.gm, part("defender", _side("dragon")))))
+
+    defended = table.roll(table.ana, fight("karl", "dragon") | FUMBLED)["seq"]
+    table.void(table.roll(table.gm, counter(defended)))
+    table.roll(table.gm, counter(defended))
+
+
+def typed_attacks_countered_from_sheets(table):
+    """A release follows only some of these, and must still agree that the attack is free again."""
+    _hand_out_sheets(table)
+    attack = table.roll(table.gm, DEFENDED)["seq"]
+    table.void(table.roll(table.gm, fight("dragon", "karl", counter_to=attack)))
+    table.void(table.roll(table.gm, counter(attack)))
+    for attacker, defender in (
+        (DRAGON, {"character": "karl"}),
+        (_side("dragon"), KARL),
+        (_side("dragon"), {"character": "karl"}),
+    ):
+        answer = table.roll(table.gm, part("attacker", attacker, counter_to=attack))
+        table.void(table.roll(table.gm, exchange(answer, defender)))
+        table.gm.post("rolls", counter(attack)).expect(409, "already_countered")
+        table.void(answer)
+    table.roll(table.gm, counter(attack))
+
+
+def calls(table):
+    _hand_out_sheets(table)
+    table.answer(table.ana, table.call(trait_roll("karl")), trait="Coordination")
+    table.void(table.answer(table.ben, table.call(FROLON, table.ben), faces={"pool": [1, 2, 3, 3]}))
+    table.answer(table.ana, table.call(fight("dragon", "karl")))
+    attack = table.answer(table.ana, table.call(fight("karl", "dragon")), **FUMBLED)["seq"]
+    table.answer(table.ana, table.call(fight("dragon", "karl", counter_to=attack)))
+    called_part = table.answer(table.ben, table.call(part("attacker", KARL), table.ben))
+    table.roll(table.gm, exchange(called_part, DRAGON))
+    table.cancel(table.call(DAMAGE, table.ana))
+    table.call(trait_roll("bryn"))
+
+
+def hidden_calls(table):
+    _hand_out_sheets(table)
+    table.void(table.answer(table.ana, table.call(trait_roll("karl", "Prowess") | PRIVATE)))
+    table.answer(table.ben, table.call(DAMAGE | BLIND, table.ben))
+    table.answer(table.ana, table.call(trait_roll("dragon", "Prowess"), table.ana))
+    table.cancel(table.call(trait_roll("bryn") | PRIVATE))
+    shown = table.call(FROLON | BLIND, table.ana)
+    table.unseal(shown)
+    table.cancel(shown)
+    table.call(trait_roll("karl") | BLIND)
+
+
+def players_are_held_to_sheets_and_let_go(table):
+    _hand_out_sheets(table)
+    table.change_settings(players_roll="own_characters")
+    table.roll(table.ana, trait_roll("karl", "Prowess"))
+    table.roll(table.ana, DAMAGE | {"actor": "Karl"})
+    house_rules = {"three-rule": {"empty_pool": "critical_failure"}}
+    table.change_settings(players_roll="when_called", house_rules=house_rules)
+    table.answer(table.ana, table.call(FROLON, table.ana))
+    table.roll(table.gm, FROLON | {"gimmick": 0})
+    table.change_settings(players_roll="anything")
+    table.roll(table.ana, FROLON)
+
+
 SCENES = {
     "c4d8788": [
         open_rolls,
@@ -71,7 +217,17 @@ SCENES = {
         exchanges_in_parts,
         a_guest_comes_and_goes,
     ],
-    "today": [],
+    "today": [
+        characters_come_and_go,
+        rolls_from_sheets,
+        a_secret_side,
+        private_counterattacks,
+        typed_rolls_that_cite_sheets,
+        typed_attacks_countered_from_sheets,
+        calls,
+        hidden_calls,
+        players_are_held_to_sheets_and_let_go,
+    ],
 }
 """By the version that could first play them, oldest first."""
 

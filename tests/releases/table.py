@@ -27,9 +27,9 @@ class Table:
     writes: list[Write] = field(default_factory=list)
 
     @classmethod
-    def open(cls, server, campaign="hen-ogledd"):
-        admin = admin_of(server, campaign)
-        gm = admin.open_campaign(campaign, house_rules={"pip-combat": {"ties": "defender"}})
+    def open(cls, server, campaign="hen-ogledd", **settings):
+        admin, house_rules = admin_of(server, campaign), {"pip-combat": {"ties": "defender"}}
+        gm = admin.open_campaign(campaign, house_rules=house_rules, **settings)
         players = gm.invite("Ana"), gm.invite("Ben")
         return cls(admin, gm, *players, gm.invite("Aled", "auditor"), gm.invite("Vi", "viewer"))
 
@@ -54,6 +54,23 @@ class Table:
 
     def roll(self, seat, request):
         return self.write(seat, "rolls", request)
+
+    def void(self, entry):
+        return self.write(self.gm, f"entries/{entry['seq']}/void", {"reason": "Out of turn"})
+
+    def unseal(self, seq):
+        return self.write(self.gm, f"entries/{seq}/unseal")
+
+    def call(self, request, player=None):
+        """Returns the `seq` of the call."""
+        call = {"player": player and player.id, "request": request}
+        return self.write(self.gm, "calls", {"calls": [call]})["items"][0]["seq"]
+
+    def answer(self, seat, call, **body):
+        return self.write(seat, f"entries/{call}/answer", body)
+
+    def cancel(self, call):
+        return self.write(self.gm, f"entries/{call}/cancel", {"reason": "The moment has passed"})
 
     def change_settings(self, **settings):
         self.gm.send("PATCH", "", settings).expect(200)
