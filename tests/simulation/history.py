@@ -1,6 +1,7 @@
 """A finished run, laid out for checking."""
 
 from tests.simulation.model import states_of
+from tests.simulation.objections import objections
 from tests.simulation.world import CAMPAIGN
 
 
@@ -11,7 +12,7 @@ class History:
         self.rolls_a_minute = rolls_a_minute
         self.exchanges = list(world.exchanges)
         self.export = export
-        """Takes the admin's, which a broken log may not allow."""
+        """Takes a key's, which a broken log may not allow."""
         self.commits = [each for each in world.table.landed if _is_ours(each)]
         self.log = [entry for commit in self.commits for entry in commit.entries]
         """As the store was sent it."""
@@ -30,7 +31,10 @@ class History:
         return list(self._token_from)
 
     def objections(self, ask, state):
-        return state.objections(ask, self._token_from.get(ask.seat.token))
+        return objections(state, ask, self._token_from.get(ask.seat.token))
+
+    def state_before(self, commit):
+        return self.states[commit.entries[0]["seq"] - 1]
 
     def states_during(self, exchange):
         """Those that it may have seen: from the last in full sight, to the last to land."""

@@ -5,13 +5,16 @@ from datetime import datetime
 from itertools import pairwise
 from urllib.parse import parse_qs
 
+from tests.simulation.sheets import characters_in
 from tests.simulation.table import kind_of
 from tests.simulation.world import CAMPAIGN
 from tests.support.api import ADMIN_TOKEN, MASTER_SECRET
 from tests.support.audit import audited
 from tests.support.reference import check_log
 
-_LINKS = ("voided_by", "unsealed_by", "countered_by", "cited_by")
+_LINKS_OF_CALLS = ("answered_by", "cancelled_by")
+"""Whoever reads a call sees these, however hidden the entry that made them."""
+_LINKS = ("voided_by", "unsealed_by", "countered_by", "cited_by", *_LINKS_OF_CALLS)
 
 
 def nothing_signed_is_rewritten(history):
@@ -54,7 +57,8 @@ def what_is_answered_was_stored(history):
             assert given["id"] == commit.entries[-1]["body"]["id"], each
             assert (given["token"] is None) == (first is not each), each
         else:
-            stored = commit.entries if "items" in given else commit.entries[:1]
+            one = commit.entries[-1 if given.get("kind") == "roll" else 0]
+            stored = commit.entries if "items" in given else [one]
             shown = given.get("items", [given])
             assert [entry["hash"] for entry in shown] == [entry["hash"] for entry in stored], each
 
@@ -63,17 +67,16 @@ def a_change_that_is_answered_holds(history):
     """These two are not recorded if they change nothing."""
     for each in history.writes:
         ask, states = each.ask, history.states_during(each)
-        if (ask.method, each.answer.status) == ("DELETE", 200):
+        if (ask.method, each.answer.status) == ("DELETE", 200) and ask.path.startswith("keys/"):
             assert ask.path.removeprefix("keys/") in states[-1].revoked, each
-        if (ask.method, each.answer.status) == ("PATCH", 200):
-            assert _choices(ask.body) in [_choices(state.settings) for state in states], each
+        if (ask.method, ask.path, each.answer.status) == ("PATCH", "", 200):
+            assert any(_has_settings(state, ask.body) for state in states), each
 
 
 def an_entry_suits_the_campaign_before_it(history):
     for each in _in_campaign(history.writes):
         for commit in each.written:
-            before = history.states[commit.entries[0]["seq"] - 1]
-            assert not history.objections(each.ask, before), each
+            assert not history.objections(each.ask, history.state_before(commit)), each
             assert {entry["author"] for entry in commit.entries} == {each.ask.seat.id}, each
     for entry, before in zip(history.log, history.states, strict=False):
         if entry["kind"] == "roll":
@@ -108,11 +111,14 @@ def a_lost_race_draws_the_same_dice(history):
     drawn = {}
     for number, each in enumerate(history.writes):
         request = (each.ask.key or number, str(each.ask.body))
-        entries = (entry for commit in each.commits for entry in commit.entries)
-        for body in (entry["body"] for entry in entries if entry["kind"] == "roll"):
-            under = (body["draw"]["position"], body["draw"]["commitment"], str(body["rules"]))
-            dice = (body["draw"]["nonce"], body["dice"])
-            assert drawn.setdefault((request, under), dice) == dice, each
+        for commit in each.commits:
+            bodies = [entry["body"] for entry in commit.entries if entry["kind"] == "roll"]
+            sheets = str([body["request"].get("sheets") for body in bodies])
+            for body in bodies:
+                draw = body["draw"]
+                under = (draw["position"], draw["commitment"], str(body["rules"]), sheets)
+                dice = (draw["nonce"], body["dice"])
+                assert drawn.setdefault((request, under), dice) == dice, each
 
 
 def players_keep_to_their_rate(history):
@@ -125,7 +131,7 @@ def players_keep_to_their_rate(history):
 
 def paging_neither_skips_nor_repeats(history):
     for path, pages in history.readings:
-        if not pages:
+        if not pages or path in ("calls?", "characters?"):  # These two also shrink.
             continue
         field = "id" if path == "keys?" else "seq"
         listed = [item[field] for page in pages for item in page.answer.json["items"]]
@@ -146,8 +152,8 @@ def paging_neither_skips_nor_repeats(history):
 
 
 def readers_see_what_they_may(history):
-    pages = (page for path, pages in history.readings if path != "keys?" for page in pages)
-    for page in pages:
+    readings = (each for each in history.readings if each.path not in ("keys?", "characters?"))
+    for page in (page for reading in readings for page in reading.pages):
         first, last = (history.states_during(page)[end] for end in (0, -1))
         reader = page.ask.seat.id
         for entry in page.answer.json["items"]:
@@ -155,7 +161,9 @@ def readers_see_what_they_may(history):
             assert entry["hash"] == stored["hash"], page
             assert entry["body"] in (None, stored["body"]), page
             assert last.may_read(reader, seq) if entry["body"] else not first.may_read(reader, seq)
-            assert all(last.may_read(reader, entry[link]) for link in _LINKS if entry[link]), page
+            for link in filter(entry.get, _LINKS):
+                always_shown = link in _LINKS_OF_CALLS and entry["body"]
+                assert always_shown or last.may_read(reader, entry[link]), page
 
 
 def the_export_is_the_log_and_verifies(history):
@@ -165,6 +173,15 @@ def the_export_is_the_log_and_verifies(history):
     assert links == history.states[-1].links
     assert check_log(entries, first["jwks"]) == Counter(each["kind"] for each in entries)["roll"]
     assert audited(export).failure is None
+
+
+def a_players_export_verifies(history):
+    last = history.states[-1]
+    players = [
+        key_id for key_id in last.roles if not (last.is_gm(key_id) or key_id in last.revoked)
+    ]
+    for key_id in players[:1]:
+        assert audited(history.export(key_id)).failure is None
 
 
 def no_secret_gets_out(history):
@@ -213,6 +230,7 @@ INVARIANTS = (
     paging_neither_skips_nor_repeats,
     readers_see_what_they_may,
     the_export_is_the_log_and_verifies,
+    a_players_export_verifies,
     no_secret_gets_out,
     a_commit_is_whole_and_conditional,
 )
@@ -222,12 +240,25 @@ def _in_campaign(exchanges):
     return [each for each in exchanges if not each.ask.path.startswith("/")]
 
 
-def _choices(settings):
-    return settings["house_rules"]["three-rule"]["doubles"], settings["players_enter_faces"]
+def _has_settings(state, change):
+    doubles = state.settings["house_rules"]["three-rule"]["doubles"]
+    in_force = {
+        "house_rules": {"three-rule": {"doubles": doubles}},
+        "players_enter_faces": state.settings["players_enter_faces"],
+        "players_roll": state.players_roll,
+    }
+    return in_force | change == in_force
 
 
 def _rolls_by(key_id, log):
-    return [entry for entry in log if (entry["kind"], entry["author"]) == ("roll", key_id)]
+    """As the rate counts them: a change to a sheet is one, and a secret side is not."""
+    return [
+        entry
+        for entry in log
+        if entry["author"] == key_id
+        and entry["kind"] in ("roll", "character_set")
+        and "exchange" not in entry["body"].get("request", {})
+    ]
 
 
 def _sealed(history):
@@ -244,7 +275,10 @@ def _list(path, reader, state):
     if noun == "entries":
         return {entry["seq"] for entry in log[int(query.get("after", "0")[0]) :]}
     rolls = {entry["seq"]: entry["body"]["request"] for entry in log if entry["kind"] == "roll"}
-    if "actor" not in query:
+    if "character" in query:
+        found = (seq for seq in rolls if query["character"][0] in characters_in(state, seq))
+    elif "actor" in query:
+        found = (seq for seq, request in rolls.items() if [request.get("actor")] == query["actor"])
+    else:
         return set(rolls)
-    found = (seq for seq, request in rolls.items() if [request.get("actor")] == query["actor"])
     return {seq for seq in found if state.may_read(reader, seq)}

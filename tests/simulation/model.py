@@ -1,7 +1,24 @@
-"""The campaign after each entry, and what it rules out. From the contract: no Rollbook code."""
+"""The campaign after each entry. From the contract: no Rollbook code."""
 
 import copy
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+SIDES = ("attacker", "defender")
+
+
+class Character(NamedTuple):
+    """As a GM is shown it."""
+
+    id: str
+    name: str
+    player: str | None
+    secret: bool
+    can_defend: bool
+    sheet: int
+    values: dict
+    defends_with: str | None
+    retired_at: str | None = None
 
 
 @dataclass
@@ -17,77 +34,92 @@ class State:
     """By key, the `seq` that gave it the token that it has now."""
     links: dict = field(default_factory=dict)
     """From `(seq, name of the link)` to the `seq` that made it."""
+    characters: dict = field(default_factory=dict)
+    """Retired ones too."""
+    open_calls: set = field(default_factory=set)
 
     def after(self, entry):
         state = State(self.log, *(copy.copy(value) for value in list(vars(self).values())[1:]))
-        state._apply(entry["seq"], entry["kind"], entry["body"])
+        state.seq = entry["seq"]
+        state._keep_records(entry, entry["body"])
+        state._link(entry["kind"], entry["body"])
         return state
 
+    @property
+    def players_roll(self):
+        return self.settings.get("players_roll", "anything")
+
+    @property
+    def in_play(self):
+        return {name: each for name, each in self.characters.items() if not each.retired_at}
+
+    def is_gm(self, key_id):
+        return self.roles.get(key_id) == "gm"
+
+    def body(self, seq):
+        return self.log[seq - 1]["body"]
+
     def may_read(self, key_id, seq):
-        entry = self.log[seq - 1]
         return (
-            not entry["sealed"]
+            not self.log[seq - 1]["sealed"]
             or (seq, "unsealed_by") in self.links
-            or self.roles.get(key_id) == "gm"
-            or entry["body"].get("reader") == key_id
+            or self.is_gm(key_id)
+            or key_id in (self.body(seq).get("reader"), self.body(seq).get("shared_with"))
         )
 
-    def objections(self, ask, token_from):
-        """The code of each refusal that would be right. `token_from` is `None` for the admin's."""
-        key_id, (noun, *rest) = ask.seat.id, ask.path.split("?")[0].split("/")
-        if token_from not in (None, self.token_from.get(key_id)) or key_id not in self.roles:
-            return {"unauthenticated"}
-        if key_id in self.revoked:
-            return {"key_revoked" if token_from else "unauthenticated"}
-        is_gm = self.roles[key_id] == "gm"
-        match ask.method, noun, *rest:
-            case ("POST", "rolls"):
-                return set(self._against_roll(key_id, ask.body))
-            case ("POST", "rolls", "batch") | ("GET", "rolls" | "entries"):
-                return set()
-            case _ if not is_gm:
-                return {"forbidden"}
-            case ("POST", "entries", seq, "void") if (int(seq), "voided_by") in self.links:
-                return {"already_voided"}
-            case ("POST", "entries", seq, "unseal") if (int(seq), "unsealed_by") in self.links:
-                return {"not_sealed"}
-            case ("POST", "keys", other, "token") if other in self.revoked:
-                return {"key_revoked"}
-        return set()
+    def shown(self, character_id, key_id):
+        """A character as that key is shown it; `None` if there never was one."""
+        character = self.characters.get(character_id)
+        if character and character.secret and not self.is_gm(key_id):
+            character = character._replace(values=None, defends_with=None)
+        return character and character._asdict()
 
-    def _against_roll(self, key_id, request):
-        may_enter = self.roles[key_id] == "gm" or self.settings["players_enter_faces"]
-        if "faces" in request and not may_enter:
-            yield "forbidden"
-        for seq, link in _claims(request):
-            if seq > self.seq:
-                yield "no_such_entry"
-            elif not self.may_read(key_id, seq):
-                yield "sealed"
-            elif (seq, "voided_by") in self.links:
-                yield "voided"
-            elif (seq, link) in self.links:
-                yield f"already_{link.removesuffix('_by')}"
-
-    def _apply(self, seq, kind, body):
-        self.seq = seq
+    def _keep_records(self, entry, body):
         self.commitments = body.get("commitments", self.commitments)
-        match kind:
+        match entry["kind"]:
             case "campaign_opened" | "settings_changed":
                 self.settings = body
             case "key_issued" | "token_replaced":
                 self.roles[body["id"]] = body["role"]
-                self.token_from[body["id"]] = seq
+                self.token_from[body["id"]] = self.seq
             case "key_revoked":
                 self.revoked.add(body["id"])
-            case "roll":
-                self.links |= dict.fromkeys(_claims(body["request"]), seq)
+            case "character_set":
+                self.characters[body["id"]] = self._character(body)
+            case "character_retired":
+                retired = self.characters[body["id"]]._replace(retired_at=entry["at"])
+                self.characters[body["id"]] = retired
+            case "roll_called":
+                self.open_calls.add(self.seq)
+
+    def _link(self, kind, body):
+        match kind:
+            case "roll" if "exchange" not in body["request"]:  # A secret side claims nothing.
+                self.links |= dict.fromkeys(claims(body["request"]), self.seq)
+                if call := body["request"].get("call"):
+                    self._close(call, "answered_by")
+            case "call_cancelled":
+                self._close(body["seq"], "cancelled_by")
             case "entry_unsealed":
-                self.links[body["seq"], "unsealed_by"] = seq
+                self.links[body["seq"], "unsealed_by"] = self.seq
             case "roll_voided":
-                self.links[body["seq"], "voided_by"] = seq
-                attack = self.log[body["seq"] - 1]["body"]["request"].get("counter_to")
-                self.links.pop((attack, "countered_by"), None)
+                self.links[body["seq"], "voided_by"] = self.seq
+                countered = self.body(body["seq"])["request"].get("counter_to"), "countered_by"
+                if self.links.get(countered) == body["seq"]:
+                    del self.links[countered]
+
+    def _close(self, call, link):
+        self.links[call, link] = self.seq
+        self.open_calls.discard(call)
+
+    def _character(self, body):
+        secret = body.get("secret", False)
+        seq = self.seq - 1 if secret else self.seq
+        values, defence = self.body(seq)["values"], self.body(seq).get("defends_with")
+        player = body.get("player")
+        return Character(
+            body["id"], body["name"], player, secret, bool(defence), seq, values, defence
+        )
 
 
 def states_of(log):
@@ -98,9 +130,9 @@ def states_of(log):
     return states
 
 
-def _claims(request):
+def claims(request):
     if "counter_to" in request:
         yield request["counter_to"], "countered_by"
-    for side in ("attacker", "defender"):
+    for side in SIDES:
         if "rolled" in request.get(side, {}):
             yield request[side]["rolled"], "cited_by"

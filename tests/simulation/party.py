@@ -9,15 +9,6 @@ from tests.support.cast import DEFENDED, DRAGON, FROLON, KARL, counter, exchange
 
 _VISIBILITIES = ("public", "public", "private", "blind")
 _ACTORS = ("Frolon", "Bryn")
-_LISTS = (
-    "entries?",
-    "entries?after=4&",
-    "rolls?",
-    "rolls?order=asc&",
-    "rolls?actor=Frolon&",
-    "rolls?actor=Frolon&order=asc&",
-    "keys?",
-)
 
 
 class Reading(NamedTuple):
@@ -28,6 +19,16 @@ class Reading(NamedTuple):
 
 
 class Party:
+    lists = (
+        "entries?",
+        "entries?after=4&",
+        "rolls?",
+        "rolls?order=asc&",
+        "rolls?actor=Frolon&",
+        "rolls?actor=Frolon&order=asc&",
+        "keys?",
+    )
+
     def __init__(self, world):
         self.readings = []
         self._world, self._chance = world, world.chance
@@ -38,15 +39,29 @@ class Party:
         self._parts = {"attacker": [], "defender": []}
 
     def sit_down(self):
-        """Open the campaign, and leave things on the table to compete for."""
-        process, admin = Process(self._world), self._world.admin
+        process = Process(self._world)
+
+        def send(method, path, body):
+            done = self._send(process, Ask(self._world.admin, method, path, body))
+            assert done.answer.status < 300, done
+
         opening = {"id": CAMPAIGN, "name": "Hen Ogledd", "players_enter_faces": True}
-        self._send(process, Ask(admin, "POST", "/v1/campaigns", opening))
+        send("POST", "/v1/campaigns", opening)
         for _ in range(2):
-            self._send(process, Ask(admin, "POST", "keys", {"name": "Ana", "role": "player"}))
+            send("POST", "keys", {"name": "Ana", "role": "player"})
+        self.lay_the_table(send)
+
+    def lay_the_table(self, send):
+        """With things to compete for."""
         for request in (DEFENDED, part("attacker", KARL), part("defender", DRAGON)):
-            self._send(process, Ask(admin, "POST", "rolls", request))
-        self._send(process, Ask(admin, "POST", "rolls", FROLON | {"visibility": "blind"}))
+            send("POST", "rolls", request)
+        send("POST", "rolls", FROLON | {"visibility": "blind"})
+
+    def leave(self):
+        process = Process(self._world)
+        # Revealing the seeds lets every die be checked.
+        process.send(Ask(self._world.admin, "POST", "seeds/rotate"))
+        return process
 
     def play(self, actions, turns, pace):
         """One caller's evening."""
@@ -60,7 +75,8 @@ class Party:
         process = Process(self._world)
         for _ in range(turns):
             self._world.timeline.sleep(pace * self._chance.random())
-            self._read(process)
+            limit = self._chance.choice((1, 3, 5, 50))
+            self._read(process, self._roller(), self._chance.choice(self.lists), limit)
 
     def roll(self):
         return self._rolling(self._some_roll())
@@ -117,11 +133,10 @@ class Party:
     def open_campaign(self):
         return Ask(self._world.admin, "POST", "/v1/campaigns", {"id": "rheged", "name": "Rheged"})
 
-    def _read(self, process):
-        seat, path = self._roller(), self._chance.choice(_LISTS)
+    def _read(self, process, seat, path, limit):
         reading = Reading(path, [])
         self.readings.append(reading)
-        first = following = f"{path}limit={self._chance.choice((1, 3, 5, 50))}"
+        first = following = f"{path}limit={limit}"
         while following:
             page = self._send(process, Ask(seat, "GET", following))
             if page.answer.status == 200:
@@ -136,7 +151,8 @@ class Party:
         if ask.key and self._chance.random() < 0.35:
             # Now and then the key is used for something else, by mistake.
             mistaken = self._chance.random() < 0.1
-            duplicate = replace(ask, path="rolls", body=self._some_roll()) if mistaken else ask
+            other = replace(ask, method="POST", path="rolls", body=self._some_roll())
+            duplicate = other if mistaken else ask
             delay = self._chance.choice((0, 0.2, 1)) * pace * self._chance.random()
             self._world.timeline.start(
                 lambda: self._send(Process(self._world), duplicate), after=delay
@@ -147,7 +163,7 @@ class Party:
 
     def _send(self, process, ask):
         done = process.send(ask)
-        if ask.method == "POST" and done.answer.status == 201:
+        if done.answer.status == 201 or (done.answer.status == 200 and _is_to_a_sheet(ask)):
             answer = done.answer.json
             if ask.path != "/v1/campaigns":
                 for item in answer.get("items", [answer]):
@@ -172,12 +188,10 @@ class Party:
                 self._parts[request["part"]].append(item["seq"])
 
     def _keyed(self, ask):
-        takes_key = ask.method == "POST" and not ask.path.startswith("/")
-        return (
-            replace(ask, key=next(self._names))
-            if takes_key and self._chance.random() < 0.7
-            else ask
-        )
+        takes_key = _is_to_a_sheet(ask) or (ask.method == "POST" and not ask.path.startswith("/"))
+        likelihood = 0.95 if ask.path.endswith("/answer") else 0.7
+        keyed = takes_key and self._chance.random() < likelihood
+        return replace(ask, key=next(self._names)) if keyed else ask
 
     def _some_roll(self):
         choose = self._chance.choice
@@ -207,6 +221,10 @@ class Party:
         if self._chance.random() < 0.2:
             return replace(self._world.admin, id=key_id, acting_as=key_id)
         return self._seats[key_id]
+
+
+def _is_to_a_sheet(ask):
+    return ask.path.startswith("characters/")
 
 
 ACTIONS = (

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -9,8 +10,10 @@ from rollbook.service import rate_limit
 from tests.simulation.history import History
 from tests.simulation.invariants import INVARIANTS
 from tests.simulation.party import ACTIONS, Party
+from tests.simulation.sheet_invariants import SHEET_INVARIANTS
+from tests.simulation.sheet_party import THEMES, SheetParty
 from tests.simulation.table import Weather
-from tests.simulation.world import Ask, Process, World
+from tests.simulation.world import World
 
 
 class Broken(AssertionError):
@@ -20,6 +23,7 @@ class Broken(AssertionError):
 
 
 class Evening(NamedTuple):
+    party: type[Party]
     actions: list
     weather: Weather
     players: int
@@ -30,10 +34,11 @@ class Evening(NamedTuple):
     rolls_a_minute: int
 
 
-def simulate(seed, *, weaken=list, **fixed):
+def simulate(seed, *, weaken=list, invariants=INVARIANTS + SHEET_INVARIANTS, **fixed):
     """Returns the `History`, or raises `Broken`. The seed picks the `Evening`, unless `fixed`."""
     world = World(seed, weaken)
-    party, evening = Party(world), _some_evening(world.chance)._replace(**fixed)
+    evening = _some_evening(world.chance)._replace(**fixed)
+    party = evening.party(world)
     world.timeline.run(party.sit_down)
 
     world.table.weather = evening.weather
@@ -43,15 +48,13 @@ def simulate(seed, *, weaken=list, **fixed):
         world.timeline.run(*[play] * evening.players, *[watch] * evening.readers)
 
     world.table.weather = Weather()
-    closing = Process(world)
-    # Revealing the seeds lets every die be checked.
-    world.timeline.run(lambda: closing.send(Ask(world.admin, "POST", "seeds/rotate")))
+    [closing] = world.timeline.run(party.leave)
 
-    def export():
-        return world.timeline.run(replace(world.admin, app=closing.app).export)[0]
+    def export(key_id=None):
+        return world.timeline.run(replace(world.admin, app=closing.app, acting_as=key_id).export)[0]
 
     history = History(world, party.readings, evening.rolls_a_minute, export)
-    for invariant in INVARIANTS:
+    for invariant in invariants:
         try:
             invariant(history)
         except AssertionError as error:
@@ -65,8 +68,14 @@ def _some_evening(chance):
     def maybe(most):
         return chance.choice((0, most * chance.random()))
 
+    if chance.random() < 0.5:
+        party, actions = Party, [Party.roll, *chance.sample(ACTIONS, chance.randint(1, 4))]
+    else:
+        themes = chance.sample(THEMES, chance.randint(1, 2))
+        party, actions = SheetParty, [*chain(*themes), chance.choice(ACTIONS)]
     return Evening(
-        actions=[Party.roll, *chance.sample(ACTIONS, chance.randint(1, 4))],
+        party=party,
+        actions=actions,
         weather=Weather(
             throttled=maybe(0.2),
             stalled=maybe(0.5),

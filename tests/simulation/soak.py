@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 
 import click
@@ -20,7 +20,38 @@ def tally(history):
         answer = each.answer
         code = answer.json["code"] if answer.status >= 400 else each.ask.method
         met.update(["requests", f"{answer.status} {code}"])
+    met.update(_secrets_and_settings(history.log))
+    met.update(_races(history.writes))
     return met
+
+
+def _secrets_and_settings(log):
+    for entry in log:
+        request = entry["body"].get("request", {})
+        if rule := entry["body"].get("players_roll"):
+            yield f"players_roll {rule}"
+        if "secret_sides" in request:
+            yield f"secret sides {len(request['secret_sides'])}"
+            if "counter_to" in request:
+                yield "secret counterattack"
+
+
+def _races(writes):
+    """Between requests that each got as far as sending a commit."""
+    closings = defaultdict(list)
+    for each in writes:
+        sent = [commit.entries[-1]["body"] for commit in each.commits if commit.entries]
+        if len({str(body.get("request", {}).get("sheets")) for body in sent}) > 1:
+            yield "sheet changed under a roll"
+        call, _, verb = each.ask.path.rpartition("/")
+        if sent and verb in ("answer", "cancel"):
+            closings[call].append((verb, each.ask.key))
+    for rivals in closings.values():
+        verbs = Counter(verb for verb, _ in set(rivals))
+        if verbs["answer"] > 1:
+            yield "call answered twice at once"
+        if len(verbs) > 1:
+            yield "call answered and cancelled at once"
 
 
 def _try(seed):

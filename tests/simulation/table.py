@@ -38,7 +38,7 @@ class Weather(NamedTuple):
 
 
 def kind_of(address):
-    """As the stored layout has it: head, key, entry, links, request or index."""
+    """As the stored layout has it: head, entry, links, request, index or a collection's name."""
     return "links" if address.sort.endswith("#links") else address.sort.split("#")[0]
 
 

@@ -17,6 +17,11 @@ MUST_MEET = (
     *("kind roll_voided", "kind entry_unsealed"),
     *("200 GET", "200 POST", "401 key_revoked", "401 unauthenticated", "409 already_cited"),
     *("409 already_countered", "422 idempotency_key_reused", "429 rate_limited", "503 unavailable"),
+    *("kind character_retired", "kind call_cancelled", "200 PUT", "404 no_such_character"),
+    *("409 already_answered", "409 cancelled", "409 cannot_answer"),
+    *("players_roll own_characters", "players_roll when_called", "secret sides 2"),
+    *("secret counterattack", "call answered twice at once", "call answered and cancelled at once"),
+    "sheet changed under a roll",
 )
 
 
