@@ -1,152 +1,12 @@
 """Two campaigns that differ only inside hidden bodies look the same to a player."""
 
-import random
-import re
-
 import pytest
 
-from rollbook.api.routes import all_routes
-from rollbook.service import log, search, stats
+from rollbook.service.warnings import warnings_for
 from rollbook.store.dynamodb import DynamoStore
-from tests.support.api import admin_of, filled_in, make_app
-from tests.support.cast import ATTACK, BRYN, DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
+from tests.service.sheet_worlds import SheetWorld
+from tests.service.worlds import check_alike
 from tests.support.stores import MemoryStore
-
-_DIFFERS_ANYWAY = re.compile(r'"(hash|prev|body_hash|signature|request_id)":"[^"]*"')
-NAMES = ("Frolon", "Karl", "Dragon", "Bryn")
-
-
-@pytest.fixture(autouse=True)
-def _small_pages(monkeypatch):
-    """So that every limit on a page is reached, and a hidden body has the chance to move it."""
-    monkeypatch.setattr(search, "MAX_EXAMINED", 7)
-    monkeypatch.setattr(stats, "MAX_EXAMINED", 11)
-    monkeypatch.setattr(log, "MAX_PAGE_BYTES", 5000)
-
-
-def any_roll(chance):
-    request = chance.choice(
-        [
-            FROLON | {"gimmick": chance.randint(0, 100)},
-            ATTACK | {"attacker": KARL | {"helpers": [BRYN] * chance.randint(0, 10)}},
-            ATTACK | {"defender": DRAGON | {"name": chance.choice(NAMES)}},
-            part("defender", DRAGON),
-            part("helper", BRYN),
-            {"system": "notation", "expression": f"{chance.randint(1, 300)}d6"},
-        ]
-    )
-    tags = chance.sample(["cave", "night"], chance.randint(0, 2))
-    return request | {
-        "actor": chance.choice(NAMES),
-        "tags": tags,
-        "label": "x" * chance.randint(0, 200),
-    }
-
-
-class World:
-    """`shared` decides who does what and when, and all that is public; `secret`, the rest."""
-
-    def __init__(self, store, seed, secret_seed):
-        self.shared, self.secret = random.Random(seed), random.Random(secret_seed)
-        self.gm = admin_of(make_app(store, seed=seed), f"world-{seed}").open_campaign(
-            f"world-{seed}"
-        )
-        self.ana, self.ben = self.gm.invite("Ana"), self.gm.invite("Ben")
-        self.hidden = []
-        self.heard = []
-        """Everything that Ana has been answered."""
-
-    def ask(self, method, path, body=None, key=None):
-        answer = self.ana.send(method, path, body, key=key)
-        headers = {name: value for name, value in answer.headers.items() if name != "X-Request-Id"}
-        text = _DIFFERS_ANYWAY.sub("", answer.text)
-        self.heard.append((method, path, answer.status, headers, text))
-        return answer
-
-    def hidden_roll(self):
-        return any_roll(self.secret) | {"visibility": self.secret.choice(["private", "blind"])}
-
-    def play(self, turns):
-        for turn in range(turns):
-            self.gm.app.service.clock.sleep(self.shared.choice([0, 3600]))
-            moves = [self.in_the_open, self.by_ana, self.in_secret, self.in_secret, self.follow_up]
-            self.shared.choice(moves)(turn)
-        return self
-
-    def in_the_open(self, turn):
-        self.gm.roll(self.shared.choice([DEFENDED, any_roll(self.shared)]))
-
-    def by_ana(self, turn):
-        own = any_roll(self.shared) | {"visibility": self.shared.choice(["public", "private"])}
-        blind = any_roll(self.secret) | {"visibility": "blind"}
-        for _ in range(2):  # The second is a replay.
-            self.ask("POST", "rolls/batch", {"rolls": [own, blind]}, key=f"turn-{turn}")
-
-    def in_secret(self, turn):
-        seat, count = self.shared.choice([self.gm, self.ben]), self.shared.randint(1, 4)
-        batch = {"rolls": [self.hidden_roll() for _ in range(count)]}
-        self.hidden += [
-            each["seq"] for each in seat.post("rolls/batch", batch).expect(201)["items"]
-        ]
-
-    def follow_up(self, turn):
-        """Hidden entries that point at other hidden ones, though not the same in each world."""
-        if self.shared.random() < 0.2:
-            self.gm.post("seeds/rotate").expect(201)
-        elif self.shared.random() < 0.5 and self.hidden:
-            seq = self.hidden.pop(self.secret.randrange(len(self.hidden)))
-            self.gm.post(f"entries/{seq}/void", {"reason": f"No {seq}"}).expect(201)
-        else:
-            blind = {"visibility": "blind"}
-            attack, defence = (
-                self.gm.roll(DEFENDED | blind),
-                self.gm.roll(part("defender", KARL) | blind),
-            )
-            uses = [counter(attack["seq"]), exchange(DRAGON, defence, **blind), self.hidden_roll()]
-            self.gm.roll(self.secret.choice(uses))
-
-    def pry(self, every=1):
-        """Ana asks all that she can, on every route."""
-        self.ask("GET", "")
-        for query in self.queries()[::every]:
-            page = self.ask("GET", query).json
-            while page["next"]:
-                page = self.ask("GET", f"{query}&cursor={page['next']}").json
-        sealed = [each["seq"] for each in self.ana.read_all("entries") if each["body"] is None]
-        for seq in sealed[::every]:
-            self.ask("GET", f"entries/{seq}")
-            self.ask("POST", f"entries/{seq}/void", {"reason": "Prying"})
-            self.ask("POST", f"entries/{seq}/unseal")
-            helped = KARL | {"helpers": [{"rolled": seq}]}
-            for citing in (counter(seq), exchange(KARL, {"seq": seq}), exchange(helped, DRAGON)):
-                assert self.ask("POST", "rolls", citing).status == 403
-                self.ask("POST", "odds", citing)
-        for route in all_routes():
-            path = filled_in(route.path, campaign=self.ana.campaign, key=self.ben.id, seq=1)
-            if path != "/v1/openapi.json":  # It takes no token, reads no campaign, and is slow.
-                self.ask(route.method, path)
-        return self.heard
-
-    def queries(self):
-        scopes = [f"actor={name}" for name in NAMES] + [f"author={self.ben.id}", "since=2026-03-02"]
-        filters = [*scopes, "tag=cave", "system=notation", "outcome=rolled", "actor=Karl&tag=night"]
-        rolls = [
-            f"rolls?{each}&order={order}&limit=3" for each in filters for order in ("asc", "desc")
-        ]
-        return [
-            "entries?limit=500",
-            *rolls,
-            "rolls?limit=500",
-            *(f"stats?{each}" for each in scopes),
-        ]
-
-
-def check_alike(stores, seed, turns, every=1):
-    one, other = (World(store, seed, secret).play(turns) for secret, store in enumerate(stores))
-    assert one.gm.read()["head"]["seq"] == other.gm.read()["head"]["seq"]
-    assert one.gm.read()["head"]["hash"] != other.gm.read()["head"]["hash"]
-    for first, second in zip(one.pry(every), other.pry(every), strict=True):
-        assert first == second
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -172,3 +32,40 @@ def test_this_would_notice_a_leak(monkeypatch, leaky, leak):
     monkeypatch.setattr(leaky, leak)
     with pytest.raises(AssertionError, match="'GET'"):
         check_alike([MemoryStore(), MemoryStore()], seed=0, turns=25)
+
+
+def check_alike_with_sheets(seed, every=1):
+    check_alike([MemoryStore(), MemoryStore()], seed, len(SheetWorld.MOVES), every, SheetWorld)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nor_by_secret_sheets_and_hidden_calls(seed):
+    check_alike_with_sheets(seed)
+
+
+def _always(*_):
+    return True
+
+
+def _warnings_from_sealed_parts(record, readable, links_of):
+    return warnings_for(record, readable.__self__._records.get, links_of)
+
+
+@pytest.mark.parametrize(
+    ("leaky", "leak", "through"),
+    [
+        ("service.characters.reads_everything", _always, "'GET', '[^']*characters"),
+        ("service.calls.may_read", _always, "'GET', '[^']*calls"),
+        ("service.search.may_read", _always, "'GET', 'rolls.character"),
+        ("service.rolls.can_see_all_of", _always, "'POST', 'odds'"),
+        ("service.characters.check_keeps_sheet", _always, "'PATCH', 'characters/dragon'"),
+        ("service.calls.can_see_all_of", _always, "can no longer be made"),
+        ("ledger.plan._check_faces_tell_nothing", _always, "/faces/"),
+        ("service.view.warnings_for", _warnings_from_sealed_parts, "used typed faces"),
+    ],
+    ids=["sheets", "calls", "searches", "odds", "changes", "reasons", "faces", "warnings"],
+)
+def test_this_would_notice_a_leak_of_theirs(monkeypatch, leaky, leak, through):
+    monkeypatch.setattr(f"rollbook.{leaky}", leak)
+    with pytest.raises(AssertionError, match=through):
+        check_alike_with_sheets(seed=0, every=5)
