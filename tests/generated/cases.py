@@ -31,6 +31,11 @@ BODIES = {
     "roll_voided": "RollVoidedBody",
     "entry_unsealed": "EntryUnsealedBody",
     "seed_revealed": "SeedRevealedBody",
+    "character_set": "CharacterSetBody",
+    "secret_sheet_set": "SecretSheetBody",
+    "character_retired": "CharacterRetiredBody",
+    "roll_called": "RollCalledBody",
+    "call_cancelled": "CallCancelledBody",
 }
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.generated.cases import BODIES, SYSTEMS, in_system
 from tests.generated.generators import generate_python
-from tests.support.cast import BRYN, DRAGON, FROLON, KARL, part
+from tests.support.cast import BRYN, DRAGON, DRAGONS_SHEET, FROLON, KARL, KARLS_SHEET, part
 
 
 @pytest.fixture(scope="module")
@@ -73,9 +73,84 @@ def test_it_sends_no_house_rule_that_was_not_chosen(generated):
     assert rules(ties=ties).to_dict() == {"ties": "defender"}
 
 
-def test_it_reads_every_kind_of_entry(call, evening):
-    log = evening.ana.read_all("entries")
-    read = call("audit.list_entries", limit=500).items
+def test_it_keeps_characters(generated, evening):
+    models, gm = generated.models, partial(generated.call, evening.gm)
+    new = models.NewCharacter.from_dict(KARLS_SHEET | {"player": evening.ben.id})
+    made = gm("characters.put_character", "owain", body=new)
+    assert (type_of(made), made.player) == ("Character", evening.ben.id)
+    assert gm("characters.put_character", "owain", body=new) == made
+
+    change = models.CharacterChange.from_dict({"values": {"armor": 1, "Prowess": None}})
+    changed = gm("characters.change_character", "owain", body=change)
+    kept = {"Coordination": 2, "hit_dice": 1, "attacking_dice": 3, "armor": 1}
+    assert (changed.values.to_dict(), changed.player) == (kept, evening.ben.id)
+    cleared = gm("characters.change_character", "owain", body=models.CharacterChange(player=None))
+    assert (cleared.player, cleared.defends_with) == (None, "Coordination")
+
+    gm("characters.change_character", "owain", body=models.CharacterChange(secret=True))
+    assert generated.call(evening.ana, "characters.get_character", "owain").values is None
+    listed = generated.call(evening.ana, "characters.list_characters")
+    assert listed.to_dict() == evening.ana.read("characters")
+    assert gm("characters.retire_character", "owain").retired_at
+    assert gm("characters.get_character", "owain").code == "no_such_character"
+
+
+def test_it_rolls_from_sheets(generated, call, evening):
+    models = generated.models
+    evening.gm.keep("wyrm", DRAGONS_SHEET, secret=True)
+    helpers = [models.CharacterHelper("bryn", trait="Prowess")]
+    requests = [
+        models.ThreeRuleRequest(system="three-rule", character="karl", trait="Prowess"),
+        models.NotationRequest(system="notation", character="karl", expression="1d6 + @Prowess"),
+        models.PipCombatRequest(
+            system="pip-combat",
+            attacker=models.CharacterSide("karl", trait="Prowess", helpers=helpers),
+            defender=models.CharacterSide("wyrm"),
+        ),
+    ]
+    climb, damage, attack = entries = [call("rolls.roll", body=each) for each in requests]
+    for entry in entries:
+        assert entry.to_dict() == evening.ana.read(f"entries/{entry.seq}")
+        assert entry.body.request.sheets["karl"] == evening.ana.read("characters/karl")["sheet"]
+    assert (climb.body.request["gimmick"], damage.body.request["values"]) == (3, {"Prowess": 3})
+    assert attack.body.result.attacker.helpers[0].character == "bryn"
+    assert attack.body.request.secret_sides["/defender"] == attack.body.result.defender.character
+    found = call("audit.find_rolls", character="wyrm").items
+    assert [each.seq for each in found] == [attack.seq]
+
+
+def test_it_calls_for_rolls_and_answers(generated, call, evening):
+    models, gm = generated.models, partial(generated.call, evening.gm)
+    asked = models.NewCall(models.ThreeRuleRequest(system="three-rule", character="karl"))
+    first, second = gm("calls.call_for_rolls", body=models.NewCalls([asked, asked])).items
+    assert call("calls.list_calls").items == [first, second]
+    assert (type_of(first.body), first.body.player) == ("RollCalledBody", evening.ana.id)
+
+    answering = {"body": models.Answering(trait="Prowess"), "idempotency_key": "hers"}
+    roll = call("calls.answer_call", first.seq, **answering)
+    assert (roll.body.request.call, type_of(roll.body.result)) == (first.seq, "ThreeRuleResult")
+    assert call("calls.answer_call", first.seq, **answering) == roll
+    cancelled = gm("calls.cancel_call", second.seq, body=models.Cancelling("Too late"))
+    assert call("audit.get_entry", first.seq).answered_by == roll.seq
+    assert call("audit.get_entry", second.seq).cancelled_by == cancelled.seq
+
+
+def test_it_sets_what_players_roll_and_reads_the_review(generated, evening):
+    models, gm = generated.models, partial(generated.call, evening.gm)
+    for rule in ("own_characters", "anything"):
+        change = models.SettingsChange.from_dict({"players_roll": rule})
+        assert gm("campaigns.change_settings", body=change).players_roll == rule
+    evening.ana.roll({"system": "notation", "expression": "19 + 5"})
+    review = gm("review.review")
+    assert review.to_dict() == evening.gm.read("review")
+    assert "no_dice" in [each.kind for player in review.players for each in player.findings]
+
+
+@pytest.mark.parametrize("reader", ["ana", "gm"])
+def test_it_reads_every_kind_of_entry(generated, evening, reader):
+    seat = getattr(evening, reader)
+    log = seat.read_all("entries")
+    read = generated.call(seat, "audit.list_entries", limit=500).items
     assert [entry.to_dict() for entry in read] == log
     for entry, sent in zip(read, log, strict=True):
         if sent["body"] is None:

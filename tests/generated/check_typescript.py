@@ -25,10 +25,11 @@ def project(document, tmp_path_factory):
 def printed(project, server, evening):
     """What program.ts prints."""
     given = {"url": server.url, "token": evening.ana.token, "campaign": evening.ana.campaign}
+    given |= {"gmToken": evening.gm.token, "player": evening.ana.id}
     requests = json.dumps([case.request for case in SYSTEMS.values()])
     (project / "given.ts").write_text(
         'import type { Schemas } from "./narrowing.js";\n'
-        f"export const {{ url, token, campaign }} = {json.dumps(given)};\n"
+        f"export const {{ url, token, gmToken, player, campaign }} = {json.dumps(given)};\n"
         f'export const requests: Schemas["RollRequest"][] = {requests};\n'
     )
     compile_typescript(project / "program.ts")
@@ -87,6 +88,23 @@ def test_it_sends_each_form_of_side_helper_and_modifier(printed, evening):
     result = evening.ana.read(f"entries/{printed['exchange']}")["body"]["result"]
     assert [helper["name"] for helper in result["attacker"]["helpers"]] == ["Bryn", "Cai"]
     assert result["defender"]["name"] == "Dragon"
+
+
+def test_it_keeps_characters_and_rolls_from_them(printed, evening):
+    sheets = printed["sheets"]
+    assert sheets["changed"] == {"Prowess": 3, "Guile": 2, "armor": 1}
+    assert sheets["seen"] == {"bryn": True, "karl": True, "owain": True, "wyrm": False}
+    request = evening.ana.read(f"entries/{sheets['attack']}")["body"]["request"]
+    assert (request["attacker"]["pips"], request["sheets"]["owain"]) == (3, sheets["used"])
+    assert request["secret_sides"] == {"/defender": "wyrm"}
+    evening.ana.get("characters/wyrm").expect(404, "no_such_character")
+
+
+def test_it_calls_for_rolls_and_answers(printed, evening):
+    calls = printed["calls"]
+    answered, cancelled = (evening.ana.read(f"entries/{seq}") for seq in calls["open"])
+    assert (answered["answered_by"], calls["answers"]) == (calls["roll"], answered["seq"])
+    assert cancelled["cancelled_by"] == calls["cancellation"]
 
 
 def test_it_reads_every_kind_of_entry(printed, evening):

@@ -1,23 +1,9 @@
 // check_typescript.py compiles this beside the generated api.d.ts and given.ts, and runs it.
 
-import createClient from "openapi-fetch";
-
-import type { paths } from "./api.js";
-import { campaign, requests, token, url } from "./given.js";
+import { answer, api, params, roll } from "./client.js";
+import { requests } from "./given.js";
 import { isIn, type Schemas } from "./narrowing.js";
-
-const api = createClient<paths>({ baseUrl: url, headers: { Authorization: `Bearer ${token}` } });
-const params = { path: { campaign } };
-
-async function answer<Data>(call: Promise<{ data?: Data; error?: unknown }>): Promise<Data> {
-  const { data, error } = await call;
-  if (data === undefined) throw new Error(JSON.stringify(error));
-  return data;
-}
-
-function roll(body: Schemas["RollRequest"]) {
-  return answer(api.POST("/v1/campaigns/{campaign}/rolls", { params, body }));
-}
+import { callForRolls, rollFromSheets } from "./sheets.js";
 
 function askOdds(body: Schemas["RollRequest"]) {
   return answer(api.POST("/v1/campaigns/{campaign}/odds", { params, body }));
@@ -54,12 +40,16 @@ const exchange = await roll({
 });
 ({}) satisfies Schemas["Unsealing"];
 ({ house_rules: { "pip-combat": { ties: "defender" } } }) satisfies Schemas["SettingsChange"];
-// @ts-expect-error: `gimmick` has no default.
-({ system: "three-rule" }) satisfies Schemas["RollRequest"];
+({ players_roll: "own_characters" }) satisfies Schemas["SettingsChange"];
+// @ts-expect-error: `expression` has no default.
+({ system: "notation" }) satisfies Schemas["RollRequest"];
+
+const sheets = await rollFromSheets();
+const calls = await callForRolls();
 
 const page = await answer(
   api.GET("/v1/campaigns/{campaign}/entries", { params: { ...params, query: { limit: 500 } } }),
 );
 const log = page.items.map((each) => [each.kind, outcomeOf(each)]);
 
-console.log(JSON.stringify({ systems, narrowed, exchange: exchange.seq, log }));
+console.log(JSON.stringify({ systems, narrowed, exchange: exchange.seq, sheets, calls, log }));
