@@ -11,6 +11,8 @@ from rich.console import Console
 from rollbook.api.app import App
 from rollbook.cli.entries import show_entry, show_line
 from rollbook.cli.spreadsheet import row
+from rollbook.ledger.characters import CHARACTERS
+from rollbook.ledger.kinds.calls import ROLL_CALLED
 from rollbook.ledger.kinds.keys import KEY_ISSUED, KEY_REVOKED
 from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.ledger.registry import KINDS
@@ -24,7 +26,18 @@ from tests.growth.handouts import HANDOUTS, give, with_handouts
 from tests.operations.deployments import rollbook
 from tests.support.api import Seat, make_app
 from tests.support.audit import audited, verified
-from tests.support.cast import ATTACK, DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
+from tests.support.cast import (
+    ATTACK,
+    DEFENDED,
+    DRAGON,
+    DRAGONS_SHEET,
+    FROLON,
+    KARL,
+    counter,
+    exchange,
+    part,
+    trait_roll,
+)
 from tests.support.server import listening
 from tests.support.stores import MemoryStore
 from tests.verify.forgery import changed, signed_again
@@ -146,6 +159,43 @@ def test_a_roll_whose_request_is_unknown_cannot_be_cited(gm):
             in gm.post(path, counter(seq)).expect(409, "needs_later_version")["detail"]
         )
     assert verified(gm).gaps["unknown"].first_seqs == [seq]
+
+
+def test_a_call_for_an_unknown_roll_is_listed_and_cancelled_but_not_answered(gm, ana):
+    call = later(ROLL_CALLED, "request.omen", 1, lambda: gm.call(FROLON, ana))
+
+    assert [each["seq"] for each in ana.read_all("calls")] == [call]
+    ana.answer(call).expect(409, "needs_later_version")
+    restored = MemoryStore()
+    rebuild(gm.app.service.store, gm.campaign, restored, keep_tokens=True)
+    for seat in (gm, replace(gm, app=make_app(restored, seed=2))):
+        seat.post(f"entries/{call}/cancel", {"reason": "oops"}).expect(201)
+        assert seat.read_all("calls") == []
+        assert verified(seat).gaps["unknown"].first_seqs == [call]
+
+
+def test_an_unknown_field_of_a_character_is_kept_and_not_shown(gm, ana):
+    gm.keep("dragon", DRAGONS_SHEET, secret=True)
+    address, before = layout.item(gm.campaign, CHARACTERS, "dragon"), ana.read("characters")
+    edit(gm, address, "character.weakness", "iron")
+
+    assert ana.read("characters") == before
+    gm.send("PATCH", "characters/dragon", {"values": {"armor": 1}}).expect(200)
+    gm.roll(trait_roll("dragon", "Prowess"))
+    assert stored(gm, address)["character"]["weakness"] == "iron"
+
+
+def test_an_unknown_value_of_players_roll_stops_the_players_writes_alone(gm, ana):
+    edit(gm, layout.head(gm.campaign), "campaign.settings.players_roll", "on_their_turn")
+
+    ana.post("rolls", FROLON).expect(409, "needs_later_version")
+    assert [ana.get(each).status for each in ("", "entries", "calls")] == [200] * 3
+    gm.roll(FROLON)
+    gm.send("PATCH", "", {"name": "Rheged"}).expect(200)
+    assert gm.read()["players_roll"] == "on_their_turn"
+    gm.send("PATCH", "", {"players_roll": "anything"}).expect(200)
+    ana.roll(FROLON)
+    verified(gm)
 
 
 def test_a_key_of_an_unknown_role_reads_what_a_viewer_does_and_can_be_revoked(gm):

@@ -3,7 +3,7 @@
 import logging
 import secrets
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -44,6 +44,26 @@ class Site:
         service = Service(self.deployment.store, vault, self.clock)
         app = App(service, logger=logging.getLogger("rollbook-under-test"))
         return Seat(app, admin_token.read(), "hen-ogledd")
+
+
+def at(site, *seats):
+    app = site.start().app
+    return [replace(seat, app=app) for seat in seats]
+
+
+class Interfering:
+    """A store that lets something happen before each call of one method."""
+
+    def __init__(self, store, method, happen):
+        self._store, self._method, self._happen = store, method, happen
+
+    def __getattr__(self, name):
+        def call(*arguments, **options):
+            if name == self._method:
+                self._happen(*arguments)
+            return getattr(self._store, name)(*arguments, **options)
+
+        return call
 
 
 class Sites(ExitStack):

@@ -10,7 +10,7 @@ from rollbook.operations.deployment import documents_in
 from rollbook.operations.restore import restore
 from rollbook.service import layout
 from rollbook.store.base import Unavailable
-from tests.operations.deployments import rollbook
+from tests.operations.deployments import Interfering, at, rollbook
 from tests.support.audit import audited, verified
 from tests.support.cast import DEFENDED, DRAGON, FROLON, KARL, counter, exchange, part
 
@@ -23,7 +23,7 @@ def folder(tmp_path):
 
 
 def play(admin):
-    """An evening with every kind of entry, link and pointer. Returns the GM's seat and Ana's."""
+    """An evening with all that needs no sheet or call. Returns the GM's seat and Ana's."""
     gm = admin.open_campaign()
     ana, bob = gm.invite("Ana"), gm.invite("Bob")
     gm.send("PATCH", "", {"players_enter_faces": True}).expect(200)
@@ -41,11 +41,6 @@ def play(admin):
 
 def views(seat):
     return [seat.read_all(path) for path in ("rolls", "rolls?actor=frolon", "rolls?actor=dragon")]
-
-
-def at(site, *seats):
-    app = site.start().app
-    return [replace(seat, app=app) for seat in seats]
 
 
 @pytest.mark.parametrize(("source", "target"), [("laptop", "aws"), ("aws", "laptop")])
@@ -113,21 +108,6 @@ def test_a_new_folder_takes_the_backups_signing_key(laptop, folder, tmp_path):
     assert secret.strip() == laptop.deployment.master_secret.read()
     assert {file: file.read_bytes() for file in folder.iterdir()} == before
     assert [path.stat().st_mode & 0o077 for path in (folder, *before)] == [0, 0, 0]
-
-
-class Interfering:
-    """A store that lets something happen before each call of one method."""
-
-    def __init__(self, store, method, happen):
-        self._store, self._method, self._happen = store, method, happen
-
-    def __getattr__(self, name):
-        def call(*arguments, **options):
-            if name == self._method:
-                self._happen(*arguments)
-            return getattr(self._store, name)(*arguments, **options)
-
-        return call
 
 
 def test_what_is_written_during_a_backup_leaves_no_trace_in_the_restore(sites, laptop, folder):
