@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from itertools import chain
 
 import pytest
 
@@ -12,6 +13,9 @@ from tests.releases.scenes import SCENES, open_rolls, play
 from tests.releases.table import Table
 from tests.releases.verifying import verify
 from tests.releases.versions import COMMITS, TODAY
+from tests.simulation.party import Party
+from tests.simulation.run import simulate
+from tests.simulation.sheet_party import THEMES, SheetParty
 from tests.support.cast import FROLON, KARLS_SHEET
 from tests.verify.forgery import changed, nudged, signed_again
 
@@ -80,6 +84,15 @@ def test_the_release_accepts_a_campaign_that_opens_with_a_new_setting(release, s
     table.reveal_seeds()
     report = check_accepts(release, table.gm.export())
     assert report["unchecked"] == {"unknown": {"count": 1, "first_seqs": [1]}}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_release_accepts_old_and_new_play_mixed_at_random(release, seed):
+    actions = [*chain(*THEMES), Party.counterattack, Party.roll_part, Party.void, Party.unseal]
+    history = simulate(seed, party=SheetParty, actions=actions, players=4, turns=25)
+    check_accepts(release, history.export())
+    player = next(key for key, role in history.states[-1].roles.items() if role == "player")
+    assert "sealed_body" in verify(release, history.export(player))["unchecked"]
 
 
 def test_today_checks_all_of_the_newest_log(newest_table):

@@ -154,11 +154,18 @@ class SheetWorld(World):
         seq = (defence, other)[self._which]["seq"]
         self.gm.post(f"entries/{seq}/void", {"reason": "Cocked"}).expect(201)
 
+    def void_an_attack(self, turn):
+        """In one world a blind roll has countered it, which the void is not to warn of."""
+        attack = self.gm.roll(fight("karl", "bryn") | FUMBLED)["seq"]
+        answering = {"counter_to": attack} if self._which else {}
+        self.gm.roll(fight("bryn", "karl", **answering, **BLIND))
+        self.gm.post(f"entries/{attack}/void", {"reason": "Out of turn"}).expect(201)
+
     MOVES = (
         *("in_the_open", "by_ana", "in_secret", "in_secret", "follow_up", "rewrite_the_dragon"),
         *("attack_the_dragon", "be_countered", "be_called_to_attack", "be_called_in_vain"),
         *("be_called_to_roll_for_the_dragon", "call_on_ben", "fight_unseen"),
-        "cite_a_doubtful_part",
+        *("cite_a_doubtful_part", "void_an_attack"),
     )
 
     def pry(self, every=1):
