@@ -1,5 +1,7 @@
 """A finished run, laid out for checking."""
 
+from itertools import takewhile
+
 from tests.simulation.model import states_of
 from tests.simulation.objections import objections
 from tests.simulation.world import CAMPAIGN
@@ -34,7 +36,10 @@ class History:
         return objections(state, ask, self._token_from.get(ask.seat.token))
 
     def state_before(self, commit):
-        return self.states[commit.entries[0]["seq"] - 1]
+        if commit.entries:
+            return self.states[commit.entries[0]["seq"] - 1]
+        earlier = takewhile(lambda each: each is not commit, self.world.table.landed)
+        return self.states[sum(len(each.entries) for each in earlier if _is_ours(each))]
 
     def states_during(self, exchange):
         """Those that it may have seen: from the last in full sight, to the last to land."""
@@ -46,16 +51,14 @@ class History:
         return self.states[first : last + 1]
 
     def first_use(self, ask):
-        """The exchange that wrote under this one's Idempotency-Key, if any did."""
+        """The exchange that spent this one's Idempotency-Key, if any did."""
         return next(iter(self.uses(ask)), None)
 
     def uses(self, ask):
         return [
             each
             for each in self.writes
-            if ask.key
-            and each.written
-            and (each.ask.seat.id, each.ask.key) == (ask.seat.id, ask.key)
+            if ask.key and each.spent and (each.ask.seat.id, each.ask.key) == (ask.seat.id, ask.key)
         ]
 
 

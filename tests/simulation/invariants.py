@@ -31,13 +31,13 @@ def answers_come_in_time(history):
 
 def a_request_lands_once(history):
     for each in history.writes:
-        assert len(each.written) <= 1, each
+        assert len(each.spent) <= 1, each
         assert len(history.uses(each.ask)) <= 1, history.uses(each.ask)
 
 
 def a_refusal_writes_nothing(history):
     for each in history.exchanges:
-        assert not (400 <= each.answer.status < 500 and each.written), each
+        assert not (400 <= each.answer.status < 500 and each.spent), each
 
 
 def what_is_answered_was_stored(history):
@@ -98,10 +98,12 @@ def a_refusal_has_a_reason(history):
             assert (first.ask.path, first.ask.body) != (ask.path, ask.body), each
             continue
         if first and each.answer.status != 401:
-            states = [state for state in states if state.seq < first.written[0].entries[0]["seq"]]
+            last_unspent = history.state_before(first.spent[0]).seq
+            states = [state for state in states if state.seq <= last_unspent]
         if code == "rate_limited":
             asked = len(ask.body.get("rolls", "1"))
             made = len(_rolls_by(ask.seat.id, history.log[: states[-1].seq])) if states else -asked
+            made += _changes_of_nothing(history, ask.seat.id, by=each.answered_at)
             assert made + asked > history.rolls_a_minute, each
         else:
             assert any(code in history.objections(ask, state) for state in states), each
@@ -259,6 +261,12 @@ def _rolls_by(key_id, log):
         and entry["kind"] in ("roll", "character_set")
         and "exchange" not in entry["body"].get("request", {})
     ]
+
+
+def _changes_of_nothing(history, key_id, by):
+    """They count towards the rate, though the log does not show them."""
+    spent = (it for each in history.writes if each.ask.seat.id == key_id for it in each.spent)
+    return sum(not commit.entries and commit.landed_at <= by for commit in spent)
 
 
 def _sealed(history):

@@ -75,17 +75,27 @@ def no_change_to_a_sheet_is_lost(history):
 
 
 def a_sheet_is_answered_as_it_was_left(history):
-    """By the request's own commit; or if that changed nothing, at some time while it was asked."""
+    """By the request's own commit; or if that changed nothing, as it stood while it was asked."""
     for each, character_id in _sheet_writes(history):
         ask, answer = each.ask, each.answer
         if answer.status >= 300:
             continue
-        replayed = "Idempotent-Replayed" in answer.headers
+        first = history.first_use(ask) if ask.key else each
+        assert first, each
+        assert (first is not each) == ("Idempotent-Replayed" in answer.headers), each
         states = history.states_during(each)
-        if written := (history.first_use(ask) if replayed else each).written:
-            states = [history.states[written[0].entries[-1]["seq"]]]
+        if first.written:
+            states = [history.states[first.written[0].entries[-1]["seq"]]]
         assert answer.json in [state.shown(character_id, ask.seat.id) for state in states], each
-        assert bool(answer.json["retired_at"]) == (ask.method == "DELETE"), each
+
+
+def a_change_is_passed_over_only_if_it_changes_nothing(history):
+    for each, character_id in _sheet_writes(history):
+        replayed = "Idempotent-Replayed" in each.answer.headers
+        if each.answer.status < 300 and not (each.written or replayed):
+            states = [*map(history.state_before, each.spent)] or history.states_during(each)
+            found = (state.in_play.get(character_id) for state in states)
+            assert any(_is_as_asked(character, each.ask) for character in found), each
 
 
 def the_lists_hold_what_is_open_and_in_play(history):
@@ -119,6 +129,7 @@ SHEET_INVARIANTS = (
     a_call_is_closed_once,
     no_change_to_a_sheet_is_lost,
     a_sheet_is_answered_as_it_was_left,
+    a_change_is_passed_over_only_if_it_changes_nothing,
     the_lists_hold_what_is_open_and_in_play,
 )
 
@@ -143,6 +154,12 @@ def _sheet_writes(history):
     for each in history.writes:
         if each.ask.path.startswith("characters/"):
             yield each, each.ask.path.removeprefix("characters/")
+
+
+def _is_as_asked(character, ask):
+    if ask.method == "DELETE":
+        return character is None
+    return character is not None and fields_of(character) == as_written(character, ask)
 
 
 def _is_blind(entry):

@@ -50,12 +50,14 @@ class Commit:
     landed_at: float | None = None
     visible_at: float | None = None
     entries: list = field(init=False)
+    spends_a_nonce: bool = field(init=False)
     text: str = field(default="", repr=False)
     """All that it stored."""
 
     def __post_init__(self):
         puts = [change for change in self.changes if change.data is not None]
         self.entries = [put.data for put in puts if kind_of(put.address) == "entry"]
+        self.spends_a_nonce = any(kind_of(put.address) == "request" for put in puts)
 
 
 class Table:

@@ -40,6 +40,11 @@ class Exchange:
         """Its commits that put something in the log, before its answer or after."""
         return [each for each in self.commits if each.landed_at is not None and each.entries]
 
+    @property
+    def spent(self):
+        """Those, and any that only spent its key, on a write to a sheet that changed nothing."""
+        return [each for each in self.commits if each.landed_at is not None and each.spends_a_nonce]
+
 
 class World:
     def __init__(self, seed, weaken):
