@@ -25,6 +25,7 @@ def play(admin):
     party = seat_the_party(admin, players_enter_faces=True, house_rules=house_rules)
     gm, ana, ben = party.gm, party.ana, party.ben
     gm.keep("owain", KARLS_SHEET, name="Owain", player=ana.id)
+    gm.send("PATCH", "characters/owain", {"player": ana.id}, key="no-change").expect(200)
     change(gm, "owain", player=ben.id).expect(200)
     change(gm, "dragon", values={"hit_dice": 6}).expect(200)
     gm.keep("wyrm", DRAGONS_SHEET, secret=True)
@@ -71,6 +72,8 @@ def check_play_goes_on(seats, seqs):
     gm.post("rolls", fight("dragon", "karl", counter_to=seqs.spent)).expect(409)
     counter = gm.roll(fight("dragon", "karl", counter_to=seqs.unspent))
     assert gm.read(f"entries/{counter['seq'] - 1}")["body"]["request"]["attacker"]["hit_dice"] == 6
+    retried = gm.send("PATCH", "characters/owain", {"player": ana.id}, key="no-change")
+    assert retried.expect(200)["player"] == ben.id
     as_owain = {"system": "notation", "expression": "1d6", "actor": "Owain"}
     for request in (trait_roll("owain", "Prowess"), as_owain):
         ana.post("rolls", request).expect(403)
