@@ -1,3 +1,6 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pytest
 
 from tests.api.contract import Checked
@@ -10,9 +13,11 @@ from tests.support.stores import MemoryStore
 @pytest.fixture
 def party(clock):
     """Each answer is held to OpenAPI, and whatever a test plays must verify, for everyone."""
-    admin = admin_of(Checked(make_app(MemoryStore(), clock=clock)))
-    party = seat_the_party(admin, players_enter_faces=True)
-    yield party
+    app = make_app(MemoryStore(), clock=clock)
+    party = seat_the_party(admin_of(app), players_enter_faces=True)
+    yield SimpleNamespace(
+        **{name: replace(it, app=Checked(app)) for name, it in vars(party).items()}
+    )
     party.gm.post("seeds/rotate").expect(201)
     assert verified(party.gm).gaps.keys() == {"signer"}
     assert "unknown" not in verified(party.ben).gaps
