@@ -9,6 +9,7 @@ from tests.web.console import (
     button,
     confirm,
     field,
+    go_to,
     press_roll,
     sit_as,
     writes_by,
@@ -52,6 +53,15 @@ def test_a_double_tap_rolls_once(visit, gm):
     first, _ = (gm.call({"system": "notation", "expression": "d6"}, gm) for _ in range(2))
     double_tap(page, "Answer the call")
     assert sent[2:] == [f"POST entries/{first}/answer"]
+
+    # The button that closes a dialog may lie over Roll.
+    button(page, "House rules").click()
+    button(page, "Done").click(trial=True)
+    page.evaluate(STOP_TIME)
+    button(page, "Done").click()
+    page.get_by_role("dialog", include_hidden=True).wait_for(state="detached")
+    button(page, "Roll").press("Enter")
+    page.evaluate("goOn()")
 
     button(page, "Roll").click(trial=True)
     button(page, "Roll").focus()
@@ -138,3 +148,14 @@ def test_a_roll_with_no_answer_is_settled_against_the_log(visit, relay, gm, ana)
     expect(page.get_by_role("alert")).to_contain_text("It may have landed")
     mend()
     is_settled_as(1, kind="roll_called")
+
+    go_to(page, "GM")
+    button(page, "Rotate seeds").click()
+    relay.lost = "answer"
+    confirm(page, "Rotate")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    rotated = gm.read()["commitments"]
+    mend()
+    confirm(page, "Rotate")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert gm.read()["commitments"] == rotated

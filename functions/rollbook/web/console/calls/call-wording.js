@@ -1,7 +1,7 @@
 // A request in words, before it has been rolled.
 
 import { leaderOf } from "../log/reading.js";
-import { dice, listed, titled } from "../shared/wording.js";
+import { dice, isolated, listed, titled } from "../shared/wording.js";
 import { EVERYONE } from "../sheets/sheets.js";
 
 /** @import { Request, Roller } from "../log/reading.js" */
@@ -27,7 +27,7 @@ export function requestInWords({ characters, log }, request) {
     );
   }
   const leader = leaderOf(request);
-  const who = request.actor ?? nameOf(leader, ["Everyone", "Someone unseen"]);
+  const who = isolated(request.actor ?? nameOf(leader, ["Everyone", "Someone unseen"]));
 
   if (request.system === "pip-combat") {
     const verb = request.counter_to ? "counterattacks" : "attacks";
@@ -35,13 +35,13 @@ export function requestInWords({ characters, log }, request) {
     return [
       request.part
         ? `${who} rolls as the ${request.part}`
-        : `${who} ${verb} ${nameOf(request.defender ?? {})}`,
-      leader.trait ? ` with ${leader.trait}` : "",
+        : `${who} ${verb} ${isolated(nameOf(request.defender ?? {}))}`,
+      leader.trait ? ` with ${isolated(leader.trait)}` : "",
       helpers.length ? `, helped by ${listed(helpers)}` : "",
     ].join("");
   }
   const pool = request.gimmick === undefined ? "a trait" : dice(request.gimmick);
-  const what = request.expression ?? request.trait ?? pool;
+  const what = request.expression ?? isolated(request.trait ?? pool);
   const against = request.target === undefined ? "" : ` against ${request.target}`;
   return `${request.actor || request.character ? `${who} rolls` : "Roll"} ${what}${against}`;
 }

@@ -69,8 +69,8 @@ function recordPanel({ client, log, campaign }) {
     text: "Everyone can then check the public dice rolled so far. Private and blind rolls stay hidden.",
     verb: "Rotate",
   };
-  const rotate = async () => {
-    for (const entry of await client.rotateSeeds()) await log.wrote(entry);
+  const rotate = async (/** @type {{idempotencyKey: string}} */ once) => {
+    for (const entry of await client.rotateSeeds(once)) await log.wrote(entry);
     toast("The seed is revealed, and a new one is in use.");
   };
   log.on("arrived", ({ kind, body }) => {

@@ -42,7 +42,7 @@ function unseal({ client, log }, entry) {
     warning: showsSheet && "It holds the numbers of a secret sheet.",
     verb: "Unseal",
   };
-  confirmThen(question, async () => log.wrote(await client.unseal(seq, { confirm })));
+  confirmThen(question, async (once) => log.wrote(await client.unseal(seq, { confirm, ...once })));
 }
 
 /** @param {Table} table @param {Entry} entry */
@@ -57,5 +57,5 @@ function voidRoll({ client, log }, { seq, cited_by }) {
     verb: "Void the roll",
     field,
   };
-  confirmThen(question, async () => log.wrote(await client.void(seq, field.get() ?? "")));
+  confirmThen(question, async (once) => log.wrote(await client.void(seq, field.get() ?? "", once)));
 }

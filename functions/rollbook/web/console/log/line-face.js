@@ -5,7 +5,7 @@ import { settingsChanges } from "../rules/settings.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { action } from "../shared/presses.js";
-import { titled } from "../shared/wording.js";
+import { isolated, titled } from "../shared/wording.js";
 import { sheetChanges } from "../sheets/sheets.js";
 import { asRoll, rollersIn } from "./reading.js";
 import { chips, stamp } from "./small-print.js";
@@ -56,7 +56,7 @@ export function lineFacts(table, entry) {
       return { entry, text, notes: whatChanged(table, entry.body) };
     case "roll_called": {
       const { by, name, request } = entry.body;
-      const text = `${by.name} calls on ${name}: ${requestInWords(table, request)}.`;
+      const text = `${isolated(by.name)} calls on ${isolated(name)}: ${requestInWords(table, request)}.`;
       return { entry, text, notes: [stateOf(entry), ...circumstancesOf(request)] };
     }
     default:
@@ -71,7 +71,7 @@ export function lineFace({ log }, { entry, text, notes = [], needsEarlier }) {
     h(
       "p.line",
       picture && icon(picture),
-      h("span", h("bdi", text), " ", h("span.stamp", stamp(entry))),
+      h("span", h("span", { dir: "ltr" }, text), " ", h("span.stamp", stamp(entry))),
     ),
     chips(notes),
     needsEarlier &&

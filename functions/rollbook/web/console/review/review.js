@@ -70,7 +70,7 @@ export function reviewView(table) {
     const title = h("strong", KINDS[kind] ?? titled(kind));
     return h(
       "li.stack",
-      h("p", title, " · ", h("bdi", text)),
+      h("p", title, " · ", h("span", { dir: "ltr" }, text)),
       h("div.buttons.start", buttons),
       place,
     );

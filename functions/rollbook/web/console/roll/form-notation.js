@@ -3,6 +3,7 @@
 import { select } from "../shared/choices.js";
 import { fill, h, whenChanged } from "../shared/dom.js";
 import { changed, iconButton, record, text } from "../shared/fields.js";
+import { Mistake } from "../shared/mistakes.js";
 import { mayActAs, mayRoll, mayRollByHand } from "../shared/rights.js";
 import { EVERYONE, everyCharacter, partyAt, traitsOf } from "../sheets/sheets.js";
 import { withDie, withTerm } from "./dice-terms.js";
@@ -62,7 +63,7 @@ export function notationForm(table) {
     const sheets = everyCharacter(table).filter((each) => mayActAs(table, each));
     const party = table.isGm && partyAt(table).length > 1 ? [[EVERYONE, "Each player's own"]] : [];
     character.offer([["", "None"], ...sheets.map(({ id, name }) => [id, name]), ...party]);
-    character.node.hidden = !sheets.length;
+    character.node.hidden = !sheets.length && !character.draft();
     actor.node.hidden = Boolean(character.get()) || (mayRoll(table) && !mayRollByHand(table));
     const chosen =
       character.get() === EVERYONE
@@ -72,5 +73,12 @@ export function notationForm(table) {
     offerValues(names.filter((name) => others.every((theirs) => theirs.includes(name))));
   }
 
-  return { ...fields, refresh, get: () => ({ expression: WHEN_BLANK, ...fields.get() }) };
+  /** Without it, what was a secret character's blind roll would be anyone's to read. */
+  function check() {
+    if (character.draft() && !character.get()) {
+      throw new Mistake("/character", "that sheet has gone, so pick another or None");
+    }
+  }
+
+  return { ...fields, refresh, check, get: () => ({ expression: WHEN_BLANK, ...fields.get() }) };
 }

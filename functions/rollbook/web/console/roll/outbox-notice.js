@@ -17,7 +17,7 @@ export function outboxNotice({ outbox, log }) {
     return h(
       "div.notice.bad",
       { role: "alert" },
-      h("p", "No answer came for “", h("bdi", pending.what), `”. ${advice}`),
+      h("p", "No answer came for “", pending.what, `”. ${advice}`),
       h(
         "div.buttons.start",
         h("button.small", { onclick: action(() => outbox.sendAgain(pending)) }, "Send it again"),
@@ -35,7 +35,7 @@ export function outboxNotice({ outbox, log }) {
     // After a long wait she may be about to press again, believing that it has not landed.
     pausePresses();
     const place = listed(entries.map(({ seq }) => `#${seq}`));
-    const text = h("p", "“", h("bdi", what), `” is in the log, once, as ${place}.`);
+    const text = h("p", "“", what, `” is in the log, once, as ${place}.`);
     const close = iconButton("close", "Dismiss", () => fill(settled));
     fill(settled, wasLost && h("div.notice.good.inline", text, close));
   });

@@ -2,7 +2,7 @@
 
 import { requestInWords } from "../calls/call-wording.js";
 import { callsBySheet, playersAt } from "../calls/calling.js";
-import { charactersIn, leaderOf, rollersIn } from "../log/reading.js";
+import { charactersIn, leaderOf } from "../log/reading.js";
 import { select } from "../shared/choices.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
@@ -82,7 +82,7 @@ export function rollBar(table, form, trouble) {
         : [];
     if (lacking.length)
       return `With no ${trait}, ${listed(lacking.map(({ name }) => name))} will pick a trait.`;
-    const isExchange = !asked.part && rollersIn(asked).some(({ rolled }) => rolled);
+    const isExchange = asked.system === "pip-combat" && !asked.part;
     return isExchange && seenBy() === "blind" ? "Only the GM will see who wins." : "";
   }
 

@@ -6,7 +6,7 @@ import { callsByChoice, callsBySheet } from "../calls/calling.js";
 import { fill, h, whenChanged } from "../shared/dom.js";
 import { iconButton, record } from "../shared/fields.js";
 import { toast } from "../shared/notices.js";
-import { action } from "../shared/presses.js";
+import { action, pausePresses } from "../shared/presses.js";
 import { mayRoll } from "../shared/rights.js";
 import { seatKey, stored } from "../shared/storage.js";
 import { extrasForm } from "./form-extras.js";
@@ -75,11 +75,15 @@ export function rollCard(table, view, form) {
 
   function refresh() {
     form.refresh();
-    bar.refresh(detour?.suggestion.askOf);
+    // The user, or a change in what players may roll, can turn the form to another game.
+    const system = form.get()?.system;
+    const suggestion =
+      system && system !== detour?.suggestion.request.system ? null : detour?.suggestion;
+    bar.refresh(suggestion?.askOf);
     extras.refresh(form.get());
     extras.node.hidden = !mayRoll(table);
     odds.refresh();
-    showBanner(detour?.suggestion.note ?? null);
+    showBanner(suggestion?.note ?? null);
     kept.write({ contents: contents.draft(), detour });
   }
 
@@ -113,6 +117,7 @@ export function rollCard(table, view, form) {
     if (!earlier || suggestion.visibility) bar.visibility.set(visibility);
     fill(trouble);
     refresh();
+    pausePresses();
     node.focus({ preventScroll: true });
     node.scrollTo(0, 0);
     scrollTo(0, 0);

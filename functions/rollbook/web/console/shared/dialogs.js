@@ -1,5 +1,6 @@
 // Modal dialogs: asking before something that cannot be undone, and handing over a link.
 
+import { newIdempotencyKey } from "../../rollbook.js";
 import { fixture, h, newId } from "./dom.js";
 import { action, pausePresses } from "./presses.js";
 
@@ -7,7 +8,12 @@ import { action, pausePresses } from "./presses.js";
 export function showDialog(title, ...content) {
   const id = newId();
   const dialog = h("dialog.card", { "aria-labelledby": id }, h("h2", { id }, title), content);
-  dialog.addEventListener("close", () => dialog.remove());
+  // Opening or closing, it puts other buttons under the finger.
+  pausePresses();
+  dialog.addEventListener("close", () => {
+    pausePresses();
+    dialog.remove();
+  });
   fixture("page").append(dialog);
   dialog.showModal();
   return dialog;
@@ -26,21 +32,23 @@ export function showDialog(title, ...content) {
 /**
  * Stays open until `work` has succeeded, so that a refusal loses nothing that was typed.
  * @param {Question} question
- * @param {() => unknown} work It may give a function, to be called once the dialog has closed.
+ * @param {(once: {idempotencyKey: string}) => unknown} work With `once`, a second press after a lost
+ *   answer records nothing more. It may give a function, to be called when the dialog has closed.
  */
 export function confirmThen({ title, text, warning, field, verb, retreat = "Cancel" }, work) {
   const trouble = h("div");
+  let idempotencyKey = newIdempotencyKey();
+  const oninput = () => (idempotencyKey = newIdempotencyKey());
   const submit = async () => {
-    const afterwards = await work();
+    const afterwards = await work({ idempotencyKey });
     dialog.close();
     if (typeof afterwards === "function") afterwards();
   };
-  pausePresses();
   const dialog = showDialog(
     title,
     h(
       "form.stack",
-      { onsubmit: action(submit, trouble, field) },
+      { oninput, onsubmit: action(submit, trouble, field) },
       text && h("p", text),
       warning && h("p.notice", warning),
       field?.node,

@@ -48,9 +48,10 @@ export function action(work, slot, form) {
       await work();
     } catch (error) {
       resumePresses();
-      if (!slot) return toast(describe(error), "bad");
-      fill(slot, problem(error, { form }));
-      if (form) pointAtMistakes(error, form);
+      // Its place may have gone meanwhile, as a call does that was cancelled.
+      if (slot && fill(slot, problem(error, { form })).offsetParent) {
+        if (form) pointAtMistakes(error, form);
+      } else toast(describe(error, form), "bad");
     } finally {
       source.classList.remove("busy");
     }

@@ -35,8 +35,15 @@ export const successes = (count) => countOf(count, "success", "successes");
 /** @param {number} count */
 export const dice = (count) => countOf(count, "die", "dice");
 
+// The blocks of Unicode that are set aside for such scripts, and the marks that force a direction.
+const RIGHT_TO_LEFT =
+  /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}\u200f\u202b\u202e]/u;
+
+/** `bdi` for plain text: a right-to-left name leaves the words around it in order. @param {string} name */
+export const isolated = (name) => (RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name);
+
 /** `Ana, Rhys and Mair`. @param {Iterable<string>} names */
-export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+export const listed = (names) => new Intl.ListFormat("en-GB").format(Array.from(names, isolated));
 
 /** Only the impossible is 0%, and only the certain 100%. @param {number} probability */
 export function percent(probability) {

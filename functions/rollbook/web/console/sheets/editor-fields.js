@@ -18,7 +18,11 @@ const [OPEN, SECRET] = ["open sheet", "secret sheet"];
 export function sheetFields(table, model) {
   const name = text("Name", { required: true });
   const players = playersAt(table, model?.player).map((key) => [key.id, key.name]);
+  // While a player has no sheet, a new one may be hers. To guess so could publish a monster's.
+  const isUnsure =
+    !model && players.some(([id]) => !partyAt(table).some(({ player }) => player === id));
   const keeper = select("Played by", [
+    ...(isUnsure ? [["", "Choose…"]] : []),
     ...players,
     [SECRET, "The GM, with a secret sheet"],
     [OPEN, "The GM, with an open sheet"],
@@ -74,9 +78,7 @@ export function sheetFields(table, model) {
       ?.part("name") ?? figures.part(wanted);
 
   name.set(model?.name);
-  // A new one goes to the first player who has none, or else is a monster.
-  const waiting = players.find(([id]) => !partyAt(table).some(({ player }) => player === id));
-  keeper.set(model ? (model.player ?? (model.secret ? SECRET : OPEN)) : (waiting?.[0] ?? SECRET));
+  if (!isUnsure) keeper.set(model?.player ?? (model && !model.secret ? OPEN : SECRET));
   traits.set(model ? traitsOf(model).map(([name, rating]) => ({ name, rating })) : [{}]);
   figures.set(model?.values);
   offerDefences();
@@ -93,9 +95,11 @@ export function sheetFields(table, model) {
         values: values(),
         defends_with: defence.get() ?? null,
       };
-      const keptBy = `${keeper.get()}`;
+      if (!table.isGm) return sheet;
+      const keptBy = keeper.get();
+      if (!keptBy) throw new Mistake("/player", "choose a player, or the GM for a monster");
       const player = [OPEN, SECRET].includes(keptBy) ? null : keptBy;
-      return table.isGm ? { ...sheet, player, secret: keptBy === SECRET } : sheet;
+      return { ...sheet, player, secret: keptBy === SECRET };
     },
   };
 }

@@ -1,13 +1,15 @@
 // Writing a character's sheet: a new one, a copy, or a change.
 
+import { charactersIn } from "../log/reading.js";
 import { agrees, confirmThen, showDialog } from "../shared/dialogs.js";
 import { h } from "../shared/dom.js";
 import { action } from "../shared/presses.js";
-import { plainWords } from "../shared/wording.js";
+import { folded, plainWords } from "../shared/wording.js";
 import { sheetFields } from "./editor-fields.js";
-import { valueKey } from "./sheets.js";
+import { clashes, differences } from "./edits.js";
+import { sheetChanges } from "./sheets.js";
 
-/** @import { Character, Sheet, SheetChange } from "../../rollbook.js" */
+/** @import { Character, Sheet } from "../../rollbook.js" */
 /** @import { Table } from "../shell/table.js" */
 
 const LONGEST_STEM = 50;
@@ -45,9 +47,13 @@ export function addCharacter(table, model) {
   /** @type {string | undefined} Kept once it may have been written, so that Save again makes no twin. */
   let id;
   sheetDialog(table, "Add a character", fields, async (sheet) => {
-    if (!id) await characters.reload();
-    id ??= freeId(table, sheet.name);
+    if (!id) {
+      await characters.reload();
+      const namesake = characters.items.find(({ name }) => folded(name) === folded(sheet.name));
+      if (namesake && !(await agrees(secondOfName(namesake)))) return null;
+    }
     if (model?.secret && !sheet.secret && !(await agrees(publishing(model)))) return null;
+    id ??= await freeId(table, sheet.name);
     return client.putCharacter(id, sheet).catch((error) => {
       if (error.status === 422) id = undefined;
       throw error;
@@ -66,8 +72,13 @@ export function editCharacter(table, character) {
     return h("button.small", { type: "button", onclick }, label);
   };
   const write = async (/** @type {Sheet} */ sheet) => {
-    if (character.secret && !sheet.secret && !(await agrees(publishing(character)))) return null;
-    return table.client.changeCharacter(character.id, differences(character, sheet));
+    const change = differences(character, sheet);
+    const current = await table.client.character(character.id);
+    if (clashes(character, current, change) && !(await agrees(overwriting(character, current))))
+      return null;
+    if (current.secret && change.secret === false && !(await agrees(publishing(current))))
+      return null;
+    return table.client.changeCharacter(character.id, change);
   };
   const more = h(
     "div.buttons.start",
@@ -90,6 +101,29 @@ const publishing = ({ name }) => ({
   verb: "Show it",
 });
 
+/** @param {Character} namesake */
+const secondOfName = ({ name }) => ({
+  title: `${name} has a sheet already`,
+  text: "Two characters of one name are hard to tell apart, as targets and in the log.",
+  verb: "Add a second",
+  retreat: "Go back",
+});
+
+/** @param {Character} opened @param {Character} current */
+const overwriting = (opened, current) => ({
+  title: `${opened.name} has changed since you pressed Edit`,
+  text: [
+    ...sheetChanges(opened, current),
+    ...(opened.player === current.player ? [] : ["Who plays it"]),
+  ].join(" · "),
+  warning:
+    opened.secret &&
+    !current.secret &&
+    "The sheet is no longer secret, so everyone would see your change.",
+  verb: "Save mine anyway",
+  retreat: "Go back",
+});
+
 /** @param {Table} table @param {Character} character */
 function retire({ client, log, characters }, { id, name }) {
   const question = {
@@ -97,39 +131,26 @@ function retire({ client, log, characters }, { id, name }) {
     text: "The sheet can no longer be rolled from. Its rolls stay in the log.",
     verb: "Retire",
   };
-  confirmThen(question, async () => {
-    await client.retireCharacter(id);
+  confirmThen(question, async (once) => {
+    await client.retireCharacter(id, once);
     log.poll();
     await characters.catchUp();
   });
 }
 
-/** A PUT to an id that is in use would replace that character. @param {Table} table @param {string} name */
-function freeId({ characters }, name) {
+/**
+ * A PUT would replace a character that has the id, or take over the rolls and calls of a retired one.
+ * @param {Table} table
+ * @param {string} name
+ */
+async function freeId({ client, characters, calls }, name) {
+  const isTaken = async (/** @type {string} */ id) =>
+    characters.get(id) ||
+    calls.items.some(({ body }) => body && charactersIn(body.request).includes(id)) ||
+    !(await client.rolls({ character: id, limit: 1 }).next()).done;
   const letters = plainWords(name).filter((word) => /^[a-z0-9]+$/.test(word));
   const stem = letters.join("-").slice(0, LONGEST_STEM) || "character";
   let id = stem;
-  for (let count = 2; characters.get(id); count++) id = `${stem}-${count}`;
+  for (let count = 2; await isTaken(id); count++) id = `${stem}-${count}`;
   return id;
-}
-
-/**
- * Only what the user changed, so as not to undo a hit that was entered meanwhile.
- * @param {Character} before
- * @param {Sheet} after
- * @returns {SheetChange}
- */
-function differences(before, { values = {}, ...after }) {
-  /** @param {object} now @param {object} old */
-  const changed = (now, old) =>
-    Object.entries(now).filter(([name, value]) => value !== Reflect.get(old, name));
-  const kept = Object.keys(values).map(valueKey);
-  const removed = Object.keys(before.values ?? {}).filter((name) => !kept.includes(valueKey(name)));
-  return {
-    ...Object.fromEntries(changed(after, before)),
-    values: Object.fromEntries([
-      ...changed(values, before.values ?? {}),
-      ...removed.map((name) => [name, null]),
-    ]),
-  };
 }

@@ -4,6 +4,7 @@ import { oneOf } from "../shared/choices.js";
 import { h } from "../shared/dom.js";
 import { modifiers, record } from "../shared/fields.js";
 import { icon } from "../shared/icons.js";
+import { pausePresses } from "../shared/presses.js";
 import { countOf } from "../shared/wording.js";
 import { addCharacter } from "./editor.js";
 import { helpersField } from "./helpers.js";
@@ -62,7 +63,13 @@ export function sheetForm(table) {
   function refresh() {
     const mine = sheetsOnShow(table);
     who.offer(optionsFor(table, mine, hitDiceOf));
-    if (!who.get() && !counterTo) who.set();
+    if (!who.get() && who.draft() && !counterTo) {
+      // Retired or handed over. What was picked for it must not be rolled for the next one.
+      fields.set();
+      pausePresses();
+    }
+    // The default is kept as a choice, or a newcomer with an earlier name would take its place.
+    who.set(who.draft() ?? who.get());
     who.node.hidden = Boolean(counterTo) || (!isGm && mine.length < 2);
     const actor = characters.get(who.get());
     card.show(actor);

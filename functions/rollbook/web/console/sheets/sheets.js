@@ -1,7 +1,7 @@
 // What a character's sheet says.
 
 import { leaderOf } from "../log/reading.js";
-import { folded, titled } from "../shared/wording.js";
+import { folded, isolated, titled } from "../shared/wording.js";
 
 /** @import { Character } from "../../rollbook.js" */
 /** @import { Table } from "../shell/table.js" */
@@ -65,19 +65,25 @@ export function attackTrait({ log }, character, alongside) {
 
 /**
  * `Hit dice 8 → 7`, for each difference. With no sheet before, all that the sheet holds.
- * @typedef {{name: string, values?: Record<string, number>, defends_with?: string}} Written
+ * @typedef {{name: string, values?: Record<string, number> | null, defends_with?: string | null}} Written
  * @param {Written | null} before
  * @param {Written} after
  */
 export function sheetChanges(before, after) {
-  const lines = (/** @type {Written} */ { name, values = {}, defends_with }) =>
+  const lines = (/** @type {Written} */ { name, values, defends_with }) =>
     new Map([
-      ["name", { label: "Name", value: before ? name : undefined }],
-      ...Object.entries(values).map(
+      ["name", { label: "Name", value: before ? isolated(name) : undefined }],
+      ...Object.entries(values ?? {}).map(
         ([each, value]) =>
-          /** @type {const} */ ([`@${each}`, { label: valueLabel(each), value: `${value}` }]),
+          /** @type {const} */ ([
+            `@${each}`,
+            { label: isolated(valueLabel(each)), value: `${value}` },
+          ]),
       ),
-      ["defence", { label: "Defends with", value: defends_with }],
+      [
+        "defence",
+        { label: "Defends with", value: defends_with ? isolated(defends_with) : undefined },
+      ],
     ]);
   const [old, now] = [before ? lines(before) : new Map(), lines(after)];
   return [...new Map([...old, ...now])].flatMap(([key, { label }]) => {

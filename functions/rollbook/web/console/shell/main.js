@@ -1,6 +1,6 @@
 // Decides which page to show: the welcome, the admin's campaigns, or a campaign's table.
 
-import { fill } from "../shared/dom.js";
+import { fill, fixture } from "../shared/dom.js";
 import { ignoreHeldKeys } from "../shared/presses.js";
 import { HOME } from "../shared/storage.js";
 import { applyTheme } from "./frame.js";
@@ -21,7 +21,8 @@ function beginVisit() {
   const { signal } = (visit = new AbortController());
   const show = (page) => {
     if (signal.aborted) return;
-    fill(document.getElementById("page"), page);
+    fill(fixture("page"), page);
+    fill(fixture("toast")); // It was for whoever sat here before.
     scrollTo(0, 0);
   };
   const fail = (error) => {

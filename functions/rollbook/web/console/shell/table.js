@@ -14,6 +14,7 @@ import { Outbox } from "../roll/outbox.js";
 import { rollView } from "../roll/roll-view.js";
 import { houseRulesButton } from "../rules/house-rules.js";
 import { fill, h } from "../shared/dom.js";
+import { pausePresses } from "../shared/presses.js";
 import { mayRoll } from "../shared/rights.js";
 import { seatName } from "../shared/wording.js";
 import { sheetView } from "../sheets/sheet-view.js";
@@ -112,6 +113,7 @@ export async function tablePage(visit) {
     });
   }
   log.on("settings", showSettings);
+  log.on("settings", pausePresses); // Roll may have come to mean another roll.
   showSettings();
   table.outbox.resume();
   const tools = houseRulesButton(table);
