@@ -11,7 +11,17 @@ from tests.web.relay import relaying
 from tests.web.tools import LAN_HOST, program
 
 PATIENCE_MS = 20_000
+# Chromium draws the address bar's popups for each context, at about the cost of a short test.
+POPUPS = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+# The flag replaces Playwright's own, which keeps pages on http and the browser off the network.
+PLAYWRIGHTS = (
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "ThirdPartyStoragePartitioning"
+)
 CHROMIUM_FLAGS = [
+    f"--disable-features={POPUPS},{PLAYWRIGHTS}",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
