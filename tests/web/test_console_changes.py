@@ -20,6 +20,11 @@ from tests.web.console import (
 pytestmark = pytest.mark.xdist_group("web")
 
 
+def stall_the_log(page):
+    page.route("**/entries?*", lambda route: route.abort())
+    expect(page.get_by_text("Reconnecting…")).to_be_attached()
+
+
 def test_a_player_is_never_left_to_roll_something_else(visit, gm, ana):
     gm.keep("karl", KARLS_SHEET, player=ana.id)
     gm.keep("dragon", DRAGONS_SHEET, name="تنين " + "W" * 195, secret=True)
@@ -33,12 +38,12 @@ def test_a_player_is_never_left_to_roll_something_else(visit, gm, ana):
 
     gm.send("PATCH", "characters/karl", {"player": None}).expect(200)
     expect(summary).to_have_text("Bryn rolls Prowess")
+    expect(page.get_by_text("Handed to")).to_have_text(["Handed to the GM"])
 
     # The call goes from her screen with the refusal, which she must still see.
     call = gm.call(trait_roll("bryn"))
     button(page, "Answer the call").click(trial=True)
-    page.route("**/entries?*", lambda route: route.abort())
-    expect(page.get_by_text("Reconnecting…")).to_be_attached()
+    stall_the_log(page)
     gm.post(f"entries/{call}/cancel", {"reason": "Too late"}).expect(201)
     button(page, "Answer the call").click()
     expect(page.locator(".toast")).to_contain_text("cancelled")
@@ -91,3 +96,13 @@ def test_the_gm_neither_overwrites_nor_publishes_unawares(visit, gm, ana):
     expect(field(page, "Seen by")).to_have_value("public")
     button(page, "Roll").click()
     expect(page.get_by_role("alert")).to_contain_text("Sheet: that sheet has gone")
+
+    stall_the_log(page)
+    gm.send("PATCH", "", {"house_rules": {"pip-combat": {"ties": "defender"}}}).expect(200)
+    go_to(page, "GM")
+    field(page, "Doubles").select_option("once_per_face")
+    button(page, "Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    rules = gm.read()["house_rules"]
+    assert rules["pip-combat"]["ties"] == "defender"
+    assert rules["three-rule"]["doubles"] == "once_per_face"

@@ -59,6 +59,10 @@ def test_later_entries_update_earlier_ones(visit, gm, ana):
     expect(card(page, public).get_by_text("Dice checked.")).to_be_visible()
     expect(card(page, public).locator("summary")).to_be_focused()
 
+    # Once Karl is known to be a player's, the dragon that he attacks cannot be hers.
+    gm.invite("Ben").roll(FROLON | {"actor": "karl"})
+    expect(button(page, "Counterattack as Dragon")).to_have_count(0)
+
 
 def test_an_entry_changed_on_the_way_fails_loudly(visit, relay, gm):
     seq = gm.roll(FROLON | {"faces": {"pool": [1, 1, 1, 1]}})["seq"]

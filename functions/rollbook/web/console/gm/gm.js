@@ -35,6 +35,22 @@ function houseRules({ title, house_rules }) {
   return record(parts, h("fieldset", h("legend", title), h("div.row", nodesOf(parts))));
 }
 
+/**
+ * Only what the GM changed, so as not to undo what this page has yet to hear of.
+ * @param {Record<string, any>} before
+ * @param {Record<string, any>} after
+ * @returns {Record<string, any>}
+ */
+function changesTo(before, after) {
+  const changes = Object.entries(after)
+    .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]))
+    .map(([name, value]) => [
+      name,
+      typeof value === "object" ? changesTo(before[name], value) : value,
+    ]);
+  return Object.fromEntries(changes);
+}
+
 /** @param {Table} table */
 function settingsPanel({ client, log, systems }) {
   const ruled = systems.filter((system) => Object.keys(system.house_rules).length);
@@ -45,13 +61,17 @@ function settingsPanel({ client, log, systems }) {
     players_enter_faces: checkbox("Players may enter physical dice"),
     house_rules: stacked(bySystem),
   });
+  let shown = {};
   const save = async () => {
-    await client.changeSettings(fields.get());
+    await client.changeSettings(changesTo(shown, fields.get()));
     log.poll();
     toast("Saved. It applies from the next roll.");
   };
   const trouble = h("div");
-  const show = () => fields.set({ players_roll: "anything", ...log.settings });
+  const show = () => {
+    fields.set({ players_roll: "anything", ...log.settings });
+    shown = fields.get();
+  };
   log.on("settings", show);
   show();
   const buttons = h("div.buttons.start", h("button.primary", "Save"));

@@ -13,6 +13,8 @@ import { chips, stamp } from "./small-print.js";
 /** @import { Entry } from "../../rollbook.js" */
 /** @import { Table } from "../shell/table.js" */
 
+/** @typedef {NonNullable<import("../../rollbook.js").CharacterEntry["body"]>} CharacterSet */
+
 /**
  * @typedef {object} Line
  * @property {Entry} entry
@@ -105,8 +107,9 @@ function secretDice({ log }, entry) {
   return null;
 }
 
-/** @param {Table} table @param {NonNullable<import("../../rollbook.js").CharacterEntry["body"]>} body */
-function whatChanged({ log }, body) {
+/** @param {Table} table @param {CharacterSet} body */
+function whatChanged(table, body) {
+  const { log } = table;
   const sheetIn = (/** @type {number=} */ seq) => {
     const entry = log.want(seq);
     return entry?.kind === "character_set" || entry?.kind === "secret_sheet_set"
@@ -114,7 +117,22 @@ function whatChanged({ log }, body) {
       : null;
   };
   const now = body.secret ? sheetIn(body.sheet) : body;
-  if (!now) return [];
+  if (!now) return [handover(table, body)];
   const isSecret = body.secret && !log.get(body.sheet)?.unsealed_by;
-  return [isSecret && "Secret from players", ...sheetChanges(sheetIn(body.previous), now)];
+  return [
+    isSecret && "Secret from players",
+    handover(table, body),
+    ...sheetChanges(sheetIn(body.previous), now),
+  ];
+}
+
+/** @param {Table} table @param {CharacterSet} body */
+function handover({ log, keys, you }, { player, previous }) {
+  const before = log.want(previous);
+  if (!before) return null;
+  const was = before.kind === "character_set" ? before.body?.player : undefined;
+  if (was === player) return null;
+  if (!player) return "Handed to the GM";
+  const key = player === you.id ? you : keys.get(player);
+  return `Handed to ${key ? isolated(key.name) : "another player"}`;
 }

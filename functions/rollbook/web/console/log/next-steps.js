@@ -64,14 +64,29 @@ function mayCounter(table, attack) {
   return table.isGm || (mayRollByHand(table) && isHerDefender(table, attack));
 }
 
-/** With no sheet to say whose the defender is, go by who has rolled for it. @param {Table} table @param {Roll} attack */
-function isHerDefender({ log, you }, { author, body: { result, by } }) {
+/** With no sheet to say whose the defender is, go by its name. @param {Table} table @param {Roll} attack */
+function isHerDefender(table, { author, body: { result, by } }) {
+  const { log, you } = table;
   const part = result.defender?.rolled;
   if (part) return log.want(part)?.author === you.id;
-  const hers = log.rolls().filter((roll) => roll.author === you.id);
-  const names = [you.name, ...hers.map((roll) => roll.explanation?.actor ?? "")].map(folded);
+  if (author === you.id) return false;
   const [attacker, defender] = [result.attacker, result.defender].map((side) =>
-    names.includes(folded(side?.name ?? "")),
+    playersOf(table, side?.name ?? ""),
   );
-  return author !== you.id && (defender || (by.role === "gm" && !attacker));
+  // A stranger whom a monster attacks may be hers. One whom a player attacks is a monster.
+  return (
+    defender.includes(you.id) || (by.role === "gm" && !attacker.some(Boolean) && !defender.length)
+  );
+}
+
+/** The keys that go by a name, with null for a sheet that has no player. @param {Table} table @param {string} name */
+function playersOf({ log, you, characters }, name) {
+  const rolls = log.rolls().filter(({ body }) => body.by.role === "player");
+  return [
+    { name: you.name, player: you.id },
+    ...characters.items,
+    ...rolls.map(({ explanation, author }) => ({ name: explanation?.actor ?? "", player: author })),
+  ]
+    .filter((each) => folded(each.name) === folded(name))
+    .map(({ player }) => player);
 }

@@ -75,7 +75,7 @@ function side(entry, role, part) {
   const lock = part && !part.unsealed_by && [icon("lock"), h("span.unseen", "Secret: ")];
   const who = h(
     "div",
-    h("p.name", roller.name),
+    h("p.name", h("bdi", roller.name)),
     h("p.sheet", lock, sheet.filter(Boolean).join(" · ")),
   );
   const heading = h("div.scored", who, successScore(roller.successes));

@@ -32,7 +32,7 @@ export function sheetCard(table) {
         "div.entry-top",
         h(
           "div",
-          h("h2", name),
+          h("h2", h("bdi", name)),
           h("p.hint", secret && icon("lock"), facts.filter(Boolean).join(" · ")),
         ),
         mayChange &&
