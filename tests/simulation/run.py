@@ -48,6 +48,8 @@ def simulate(seed, *, weaken=list, invariants=INVARIANTS + SHEET_INVARIANTS, **f
         world.timeline.run(*[play] * evening.players, *[watch] * evening.readers)
 
     world.table.weather = Weather()
+    # Nobody waited for a commit whose answer was lost, so some of it may still be out of sight.
+    world.timeline.run(partial(world.timeline.sleep, evening.weather.lag))
     [closing] = world.timeline.run(party.leave)
 
     def export(key_id=None):
