@@ -1,9 +1,9 @@
 """The base of every request model, and the one place where pydantic's errors become ours."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import islice
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
@@ -12,6 +12,8 @@ from rollbook.inputs.fields import spelling
 from rollbook.refusals import Invalid, Mistake, pointer_to
 
 Json = dict[str, Any]
+_Given = TypeVar("_Given")
+_Read = TypeVar("_Read")
 
 MAX_MISTAKES = 20
 UNION_TAG = "\0branch:"
@@ -74,6 +76,22 @@ class Input(BaseModel):
 @cache
 def _field_names(model: type[Input]) -> frozenset[str]:
     return frozenset(model.model_fields)
+
+
+def read_each(
+    items: Iterable[_Given], read: Callable[[_Given], _Read], pointer_of: Callable[[int], str]
+) -> list[_Read]:
+    """The mistakes in all of them are refused together."""
+    results: list[_Read] = []
+    mistakes: list[Mistake] = []
+    for position, item in enumerate(items):
+        try:
+            results.append(read(item))
+        except Invalid as refusal:
+            mistakes += refusal.within(pointer_of(position)).mistakes
+    if mistakes:
+        raise Invalid(*mistakes[:MAX_MISTAKES])
+    return results
 
 
 def without_blanks(given: Json) -> Json:

@@ -97,7 +97,7 @@ class _Append:
         self._nonce = Nonce("client", chosen) if chosen else Nonce("service", self._id)
         self._credentials: Credentials | None = None
         self._unanswered: int | None = None
-        """The first `seq` in our latest commit that got no answer."""
+        """The `seq` that came next, as of our latest commit that got no answer."""
 
     def attempt(self) -> Appended:
         # Kept, so that a new admin token cannot bring a 401 on a commit that has already gone out.
@@ -129,7 +129,7 @@ class _Append:
             raise
         # A key is spent even on what changes nothing, or its retry could undo a later change.
         if writer.appended or self._nonce.by == "client":
-            self._commit(writer, address)
+            self._commit(writer, address, last)
         return Appended(state, writer.caller.key, writer.appended)
 
     def _caller(self, credentials: Credentials, state: StoredState) -> Caller:
@@ -137,7 +137,7 @@ class _Append:
             return Caller(ADMIN)
         return authenticate(self._context, credentials, state)
 
-    def _commit(self, writer: Writer, address: Address) -> None:
+    def _commit(self, writer: Writer, address: Address, last: int) -> None:
         seqs = [record.entry["seq"] for record in writer.appended]
         used = {"call": self._id, "fingerprint": self._fingerprint, "seqs": seqs}
         writer.state.transaction.write(address, used)
@@ -146,7 +146,7 @@ class _Append:
         try:
             writer.state.transaction.commit()
         except Unavailable:
-            self._unanswered = seqs[0] if seqs else writer.state.campaign.head["seq"] + 1
+            self._unanswered = last + 1
             raise
 
     def _answer_again(

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from rollbook.inputs.fields import Id
-from rollbook.inputs.model import MAX_MISTAKES, Input
+from rollbook.inputs.model import Input, read_each
 from rollbook.ledger.access import may_read
 from rollbook.ledger.calls import (
     ANSWERED_BY,
@@ -37,7 +37,6 @@ from rollbook.refusals import (
     Conflict,
     Invalid,
     InvalidIdempotencyKey,
-    Mistake,
     NeedsLaterVersion,
     NoSuchCharacter,
     Refusal,
@@ -83,16 +82,11 @@ class NewCalls(Input):
     calls: Annotated[list[NewCall], Field(min_length=1, max_length=MAX_APPEND)]
 
     def each(self) -> list[Call]:
-        calls: list[Call] = []
-        mistakes: list[Mistake] = []
-        for position, call in enumerate(self.calls):
-            try:
-                calls.append(Call(call.player, read_roll_request(call.request)))
-            except Invalid as refusal:
-                mistakes += refusal.within(pointer_to("calls", position, "request")).mistakes
-        if mistakes:
-            raise Invalid(*mistakes[:MAX_MISTAKES])
-        return calls
+        return read_each(
+            self.calls,
+            lambda call: Call(call.player, read_roll_request(call.request)),
+            lambda at: pointer_to("calls", at, "request"),
+        )
 
 
 def call_for_rolls(context: Context, calls: list[Call]) -> Answered[Entries]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, cast
 
 from pydantic import Field
 
-from rollbook.inputs.model import MAX_MISTAKES, Input
+from rollbook.inputs.model import Input, read_each
 from rollbook.ledger.citations import read_cited
 from rollbook.ledger.filling import filled
 from rollbook.ledger.kinds.rolls import ROLL, as_cited
@@ -13,7 +13,7 @@ from rollbook.ledger.plan import Planned, can_see_all_of, plan
 from rollbook.ledger.settings import house_rules_for
 from rollbook.ledger.state import SeedName
 from rollbook.proof.stream import DiceStream
-from rollbook.refusals import Forbidden, Invalid, Mistake, pointer_to
+from rollbook.refusals import Forbidden, Invalid, pointer_to
 from rollbook.rules.chance import Odds
 from rollbook.rules.dice import Draw
 from rollbook.rules.registry import GAMES, read_roll_request
@@ -36,15 +36,7 @@ class Batch(Input):
     rolls: Annotated[list[Any], Field(min_length=1, max_length=MAX_APPEND)]
 
     def requests(self) -> list[RollRequest]:
-        requests: list[RollRequest] = []
-        mistakes: list[Mistake] = []
-        for position, document in enumerate(self.rolls):
-            try:
-                requests.append(_read_batched(document))
-            except Invalid as refusal:
-                mistakes += refusal.within(pointer_to("rolls", position)).mistakes
-        if mistakes:
-            raise Invalid(*mistakes[:MAX_MISTAKES])
+        requests = read_each(self.rolls, _read_batched, lambda at: pointer_to("rolls", at))
         if (count := len(characters_in(requests))) > MAX_BATCH_CHARACTERS:
             detail = f"names {count} characters; the limit for a batch is {MAX_BATCH_CHARACTERS}"
             raise Invalid.at("/rolls", detail)
@@ -84,7 +76,7 @@ def roll_batch(context: Context, requests: list[RollRequest]) -> Answered[Entrie
 
 
 def _alone(rolls: list[Planned]) -> list[Planned]:
-    for pointer in rolls[-1].origin.get("secret_sides", ()):
+    if pointer := next(iter(rolls[-1].origin.get("secret_sides", ())), None):
         raise Invalid.at(f"{pointer}/character", "a batch has no secret side; send this roll alone")
     return rolls
 

@@ -9,6 +9,7 @@ from rollbook.review.findings import Found, Kind
 from rollbook.review.names import quoted
 from rollbook.review.shapes import Request, Roll
 from rollbook.review.table import Table
+from rollbook.rules.pip_combat.from_sheets import READS
 from rollbook.rules.sheet import value_key
 from rollbook.rules.wording import list_of
 
@@ -19,11 +20,7 @@ MAX_TOLD = 3
 
 _HIT_DICE, _ARMOR = value_key("hit_dice"), value_key("armor")
 _ATTACKING, _BLOCKING = value_key("attacking_dice"), value_key("blocking_dice")
-_READS = {
-    "attacker": {_HIT_DICE, _ATTACKING},
-    "defender": {_HIT_DICE, _BLOCKING, _ARMOR},
-    "helper": {_HIT_DICE},
-}
+_READS = {role: set(map(value_key, values.values())) for role, values in READS.items()}
 
 
 class _Change(NamedTuple):

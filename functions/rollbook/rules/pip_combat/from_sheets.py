@@ -8,7 +8,7 @@ from rollbook.rules.pip_combat.sides import PIPS, Side
 from rollbook.rules.pool import add_up
 from rollbook.rules.sheet import Appearance, Path, Sheet
 
-_READS = {
+READS = {
     "attacker": {"hit_dice": "hit_dice", "combat_dice": "attacking_dice"},
     "defender": {"hit_dice": "hit_dice", "combat_dice": "blocking_dice", "armor": "armor"},
     "helper": {"hit_dice": "hit_dice"},
@@ -31,7 +31,7 @@ def appearance(character: str, path: Path, *, alone: bool) -> Appearance:
 
 def _fill(role: str, sheet: Sheet, given: Json, pointer: str) -> Json:
     fields: Json = {} if "name" in given else {"name": sheet.name}
-    reads = _READS[role].items()
+    reads = READS[role].items()
     fields |= {field: sheet.values.get(name, 0) for field, name in reads if field not in given}
     if "pips" in given:
         return fields
