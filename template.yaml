@@ -207,6 +207,9 @@ Resources:
         RotateSeeds:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/seeds/rotate"}
+        RevealSeeds:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/seeds/reveal"}
         Roll:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/rolls"}

@@ -212,7 +212,7 @@ class TryLater(Refusal):
 
 
 class RateLimited(TryLater, status=429, code="rate_limited"):
-    """A player's key has made 300 rolls within a minute."""
+    """A player's key has made 300 rolls, or the seeds were rotated, within the last minute."""
 
 
 class InternalError(Refusal, status=500, code="internal_error"):

@@ -18,7 +18,7 @@ ROLES = {
     **dict.fromkeys(["get_campaign", "odds", "find_rolls", "list_entries"], EVERY_ROLE),
     **dict.fromkeys(["get_entry", "get_stats", "list_calls"], EVERY_ROLE),
     **dict.fromkeys(["get_character", "list_characters"], EVERY_ROLE),
-    **dict.fromkeys(["roll", "roll_batch"], frozenset({"player", "gm"})),
+    **dict.fromkeys(["roll", "roll_batch", "reveal_seeds"], frozenset({"player", "gm"})),
     **dict.fromkeys(["put_character", "change_character"], frozenset({"player", "gm"})),
     **dict.fromkeys(["retire_character", "answer_call"], frozenset({"player", "gm"})),
     **dict.fromkeys(["list_keys", "review"], frozenset({"auditor", "gm"})),

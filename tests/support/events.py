@@ -104,6 +104,7 @@ FIXTURES = (
     # Packing up.
     _creates("roll-no-dice", "roll"),
     Fixture("review", 200),
+    _creates("reveal-seeds", "seed_revealed", "seed_revealed"),
     _creates("rotate-seeds", "seed_revealed", "seed_revealed"),
     _creates("replace-token", "token_replaced"),
     Fixture("revoke-key", 200, appends=("key_revoked",)),

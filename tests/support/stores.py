@@ -48,6 +48,12 @@ class MemoryStore:
                     insort(self._order, address)
                 self.rows[address] = expected + 1, to_text(data)
 
+    def remove(self, addresses):
+        """No store of the service's can."""
+        for address in addresses:
+            del self.rows[address]
+            self._order.remove(address)
+
     def _round_trip(self, **counts):
         check_deadline()
         self.counts.update(calls=1, **counts)

@@ -26,6 +26,12 @@ class IssuedKey(Key):
     """`None` only when an `idempotency_key` of the caller's own was replayed."""
 
 
+class Restore(TypedDict):
+    seq: int
+    """The last entry that came from the backup."""
+    at: str
+
+
 class Campaign(TypedDict):
     id: str
     name: str
@@ -38,6 +44,7 @@ class Campaign(TypedDict):
     commitments: dict[str, str]
     you: NotRequired[Key]
     """The caller's key. A list of campaigns leaves it out."""
+    restores: NotRequired[list[Restore]]
 
 
 class Opened(TypedDict):

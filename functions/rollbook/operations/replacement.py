@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rollbook.operations.deployment import Deployment, admin_context, campaigns_in
 from rollbook.operations.stored_secrets import CannotOperate, StoredSecret
 from rollbook.proof.keyring import Keyring
-from rollbook.service.referee import rotate_seeds
+from rollbook.service.seeds import rotate_seeds
 
 
 def replace_admin_token(stored: StoredSecret) -> str:

@@ -20,8 +20,9 @@ from rollbook.operations.replacement import adopt_master_secrets, usable
 from rollbook.operations.stored_secrets import CannotOperate, FileSecret
 from rollbook.refusals import SecretMissing
 from rollbook.service import layout
-from rollbook.service.referee import rotate_seeds
+from rollbook.service.restores import note_restore
 from rollbook.service.retry import with_retries
+from rollbook.service.seeds import rotate_seeds
 from rollbook.service.state import StoredState
 from rollbook.store.base import ABSENT, Change, Document, Store
 from rollbook.store.sqlite import SqliteStore
@@ -77,6 +78,8 @@ class _Restoring:
         try:
             rebuilt = rebuild(self._backup, campaign, self._staging, keep_tokens=self._keep_tokens)
             self._rotate_seeds(campaign)
+            staged = StoredState(self._staging, campaign)
+            note_restore(staged, {"seq": rebuilt.last_seq, "at": staged.campaign.latest_at})
             self._move_in(campaign)
         except Damaged as fault:
             return Outcome(campaign, fault=str(fault))

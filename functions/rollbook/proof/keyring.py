@@ -4,6 +4,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from typing_extensions import TypedDict
 
+from rollbook.proof.announcement import announced
 from rollbook.proof.signing import Jwks, SigningKey
 
 MIN_SECRET_LENGTH = 32
@@ -26,7 +27,7 @@ class Keyring:
             raise ValueError(f"each master secret needs at least {MIN_SECRET_LENGTH} characters")
         keys = [SigningKey(_derive(secret, "rollbook/1/signing-key")) for secret in secrets]
         self.signing_key = keys[0]
-        self.jwks: Jwks = {"keys": [key.public.jwk for key in keys]}
+        self.jwks: Jwks = announced(keys)
         self._secrets = {key.public.kid: secret for key, secret in zip(keys, secrets, strict=True)}
 
     def new_recipe(self, randomness: bytes) -> SeedRecipe:

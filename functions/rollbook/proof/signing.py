@@ -1,6 +1,7 @@
 """Ed25519 keys, published as JWKs (RFC 8037) and named by their thumbprints (RFC 7638)."""
 
 import hashlib
+from typing import NotRequired
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -18,8 +19,17 @@ class Jwk(TypedDict):
     alg: str
 
 
+class Announcement(TypedDict):
+    """A retired key's signature over the list of all the keys."""
+
+    kid: str
+    signature: str
+
+
 class Jwks(TypedDict):
     keys: list[Jwk]
+    announcements: NotRequired[list[Announcement]]
+    """Present once the signing key has been replaced."""
 
 
 class PublicKey:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from rollbook.inputs.model import Json
-from rollbook.ledger.access import Caller
+from rollbook.ledger.access import Caller, Who
 from rollbook.ledger.kind import AnyKind
 from rollbook.ledger.kinds.campaign import CAMPAIGN_OPENED
 from rollbook.ledger.settings import check_enforceable
@@ -58,13 +58,16 @@ def append(
     answer: Callable[[Appended], T],
     *,
     reads: Sequence[Address] = (),
+    askers: Who | None = None,
 ) -> Answered[T]:
     """Commit the entries that `write` adds, exactly once however often it has to be tried.
 
     `kind` is that of the first. With `request` it tells a retry from a key used for something else.
-    `reads` are fetched with the head, to save `write` a round trip.
+    `reads` are fetched with the head, to save `write` a round trip. `askers` take the place of
+    the kind's writers, for a request that is recorded in the admin's name.
     """
-    appending = _Append(context, kind, digest([kind.name, request]), write, reads)
+    fingerprint = digest([kind.name, request])
+    appending = _Append(context, kind, askers or kind.writers, fingerprint, write, reads)
 
     def attempt() -> Answered[T]:
         done = appending.attempt()
@@ -81,12 +84,14 @@ class _Append:
         self,
         context: Context,
         kind: AnyKind,
+        askers: Who,
         fingerprint: str,
         write: Callable[[Writer], None],
         reads: Sequence[Address],
     ) -> None:
         self._context = context
         self._kind = kind
+        self._askers = askers
         self._fingerprint = fingerprint
         self._write = write
         self._reads = reads
@@ -120,7 +125,7 @@ class _Append:
         try:
             caller = self._caller(credentials, state)
             self._context.allowed.check(caller.key)
-            self._kind.writers.check(caller.key)  # Before a draft's refusal can tell anything.
+            self._askers.check(caller.key)  # Before a draft's refusal can tell anything.
             check_enforceable(state.campaign.settings, caller.key)
             writer = Writer(self._context.service, state, caller, self._nonce)
             self._write(writer)

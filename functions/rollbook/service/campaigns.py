@@ -1,6 +1,7 @@
 """Opening campaigns, listing them and changing their settings."""
 
 from dataclasses import replace
+from typing import NotRequired, cast
 
 from typing_extensions import TypedDict
 
@@ -15,8 +16,9 @@ from rollbook.service.auth import check_is_admin, load_as_caller
 from rollbook.service.context import Context
 from rollbook.service.keys import IssuedKey, KeyIssue, KeyView, key_view
 from rollbook.service.paging import Page, Paging, page_by_id
+from rollbook.service.restores import Restore, restores_of
 from rollbook.service.retry import with_retries
-from rollbook.service.state import TornRead, campaign_in
+from rollbook.service.state import StoredState, TornRead, campaign_in
 from rollbook.service.writer import Writer
 
 
@@ -29,6 +31,8 @@ class CampaignSummary(Settings):
 
 class CampaignView(CampaignSummary):
     you: KeyView
+    restores: NotRequired[list[Restore]]
+    """The last 10, oldest first, if it has ever been restored from a backup."""
 
 
 class Opened(TypedDict):
@@ -47,7 +51,7 @@ def open_campaign(context: Context, new: NewCampaign) -> Answered[Opened]:
         writer.state.transaction.write(layout.listing(campaign_id), {})
 
     def answer(done: Appended) -> Opened:
-        return {"campaign": _view(done.state.campaign, done.key), "key": first_key.answer(done)}
+        return {"campaign": _view(done.state, done.key), "key": first_key.answer(done)}
 
     opening = replace(context, campaign=campaign_id, idempotency_key=None)
     return append(opening, CAMPAIGN_OPENED, None, write, answer)
@@ -70,7 +74,7 @@ def list_campaigns(context: Context, paging: Paging) -> Page[CampaignSummary]:
 
 def get_campaign(context: Context) -> CampaignView:
     state, caller = with_retries(context, lambda: load_as_caller(context))
-    return _view(state.campaign, caller.key)
+    return _view(state, caller.key)
 
 
 def change_settings(context: Context, change: SettingsChange) -> CampaignView:
@@ -82,7 +86,7 @@ def change_settings(context: Context, change: SettingsChange) -> CampaignView:
             writer.add(draft)
 
     def answer(done: Appended) -> CampaignView:
-        return _view(done.state.campaign, done.key)
+        return _view(done.state, done.key)
 
     return append(context, SETTINGS_CHANGED, None, write, answer).answer
 
@@ -102,5 +106,7 @@ def _summary(campaign: Campaign) -> CampaignSummary:
     }
 
 
-def _view(campaign: Campaign, key: Key) -> CampaignView:
-    return {**_summary(campaign), "you": key_view(key)}
+def _view(state: StoredState, key: Key) -> CampaignView:
+    view = {**_summary(state.campaign), "you": key_view(key)}
+    restores = restores_of(state)
+    return cast("CampaignView", {**view, "restores": restores} if restores else view)

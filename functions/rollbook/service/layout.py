@@ -1,6 +1,7 @@
 """Where each document lives. A campaign is one partition, whose sort keys are:
 
-    head                          its state, the recipes of its seeds, and `indexed_from`
+    head                          its state, the recipes of its seeds, `rotated_at`,
+                                  `indexed_from` and `restores`
     <collection>#<id>             an item of one of the ledger's collections, under its name
     key#<id>                      such an item, and beside it the token's hash and recent rolls
     entry#<seq>                   an entry, never rewritten

@@ -1,16 +1,15 @@
-"""What a GM does to the log itself: voiding, unsealing and rotating seeds."""
+"""What a GM does to the log itself: voiding and unsealing."""
 
 from rollbook.ledger.access import is_open
 from rollbook.ledger.citations import VOIDED_BY
 from rollbook.ledger.kinds.corrections import ENTRY_UNSEALED, ROLL_VOIDED, Unsealing, Voiding
 from rollbook.ledger.kinds.rolls import ROLL
-from rollbook.ledger.kinds.seeds import SEED_REVEALED
 from rollbook.ledger.recorded import RecordedRoll
 from rollbook.refusals import NeedsLaterVersion
 from rollbook.rules.registry import GAMES
 from rollbook.service.append import Answered, Appended, append
 from rollbook.service.context import Context
-from rollbook.service.view import Entries, EntryView
+from rollbook.service.view import EntryView
 from rollbook.service.writer import Writer
 
 
@@ -45,12 +44,3 @@ def unseal(context: Context, seq: int, unsealing: Unsealing) -> Answered[EntryVi
             writer.add(ENTRY_UNSEALED.draft(state, voided_by, unsealing))
 
     return append(context, ENTRY_UNSEALED, [seq, unsealing.normalised()], write, Appended.entry)
-
-
-def rotate_seeds(context: Context) -> Answered[Entries]:
-    def write(writer: Writer) -> None:
-        public, hidden = writer.seed("public"), writer.seed("hidden")
-        writer.add(SEED_REVEALED.draft(public, writer.replace_seeds()))
-        writer.add(SEED_REVEALED.draft_hidden(hidden))
-
-    return append(context, SEED_REVEALED, None, write, Appended.entries)

@@ -26,8 +26,9 @@ class Writer:
         self.appended: list[Record] = []
         self._service = service
 
-    def add(self, draft: Draft[Any]) -> None:
-        campaign = self.state.campaign
+    def add(self, draft: Draft[Any], author: Caller | None = None) -> None:
+        """It is written in the caller's name, unless another `author` is given."""
+        campaign, author = self.state.campaign, author or self.caller
         salt = self._service.random_bytes(SALT_BYTES).hex()
         entry = sign_entry(
             self._service.vault.keyring().signing_key,
@@ -35,9 +36,9 @@ class Writer:
             campaign=campaign.id,
             kind=draft.kind.name,
             at=max(timestamp(self.now), campaign.latest_at),  # Clocks differ; `at` never goes back.
-            author=self.caller.key.id,
+            author=author.key.id,
             sealed=draft.sealed,
-            body={"salt": salt, "by": self.caller.as_author(), **draft.body},
+            body={"salt": salt, "by": author.as_author(), **draft.body},
         )
         self.state.put_entry(entry)
         apply(self.state, entry, draft.citations)

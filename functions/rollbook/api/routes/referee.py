@@ -2,6 +2,7 @@ from rollbook.api.responses import path_of_entry
 from rollbook.api.route import CAMPAIGN
 from rollbook.api.router import Router
 from rollbook.inputs.model import Input
+from rollbook.ledger.access import PLAYER_OR_GM
 from rollbook.ledger.kinds.corrections import ENTRY_UNSEALED, ROLL_VOIDED, Unsealing, Voiding
 from rollbook.ledger.kinds.seeds import SEED_REVEALED
 from rollbook.refusals import (
@@ -10,9 +11,10 @@ from rollbook.refusals import (
     NeedsLaterVersion,
     NotARoll,
     NotSealed,
+    RateLimited,
     SecretMissing,
 )
-from rollbook.service import referee
+from rollbook.service import referee, seeds
 from rollbook.service.append import Answered
 from rollbook.service.context import Context
 from rollbook.service.view import Entries, EntryView
@@ -63,4 +65,21 @@ def unseal(context: Context, seq: int, body: Unsealing) -> Answered[EntryView]:
 )
 def rotate_seeds(context: Context, body: Input) -> Answered[Entries]:
     """Reveals the public seed to all and the hidden one in a blind entry. Commits to new ones."""
-    return referee.rotate_seeds(context)
+    return seeds.rotate_seeds(context)
+
+
+@router.operation(
+    "POST",
+    CAMPAIGN + "/seeds/reveal",
+    function="write",
+    who=PLAYER_OR_GM,
+    summary="Reveal the seeds, so that the rolls can be checked",
+    errors=[NeedsLaterVersion, RateLimited, SecretMissing],
+    successes={
+        201: "The seeds were rotated.",
+        200: "Nothing has been rolled since the last rotation, or this is a retry.",
+    },
+)
+def reveal_seeds(context: Context, body: Input) -> Answered[Entries]:
+    """A rotation by `admin`, if anything has been rolled and the last was a minute ago."""
+    return seeds.reveal_seeds(context)
