@@ -1,4 +1,5 @@
 import os
+import uuid
 from contextlib import closing
 
 import pytest
@@ -29,6 +30,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _forgetful_command_line(tmp_path_factory, monkeypatch):
+    """Its memory would otherwise outlive the test, in the home of whoever ran it."""
+    home = tmp_path_factory.getbasetemp() / f"state-{uuid.uuid4()}"
+    monkeypatch.setenv("XDG_STATE_HOME", str(home))
 
 
 @pytest.fixture

@@ -102,9 +102,10 @@ def test_an_entry_is_answered_as_it_was_stored(played):
             shown = step.answer.json.get("items", [step.answer.json])
             # A secret side's part is stored before its exchange, and is not answered.
             for stored, entry in zip(step.appended[-len(shown) :], shown, strict=True):
-                assert stored.items() <= entry.items(), name
+                withheld = name == "reveal-seeds" and stored["sealed"]  # A player asked.
+                assert (stored | {"body": None} if withheld else stored).items() <= entry.items()
                 answered += 1
-    assert answered == 24
+    assert answered == 26
 
 
 def test_the_stored_log_verifies_and_holds_no_secret(played, said):

@@ -130,7 +130,7 @@ def test_an_export_streams_and_owns_up_when_it_is_cut_short(shell, gm, monkeypat
     for _ in range(2):
         gm.post("rolls/batch", {"rolls": [FROLON] * 25}).expect(201)
     shell.wire.fates = [*[delivered] * 3, *[request_lost] * 5]
-    result = shell.run("export", exits=7)
+    result = shell.run("export --memory off", exits=7)
     assert len(result.stdout.splitlines()) == 1 + 50
     progress, error = result.stderr.splitlines()
     assert progress == "Exporting: 50 of 52"

@@ -106,7 +106,7 @@ def test_the_live_feed_is_filtered_as_the_service_filters_the_past(
 def test_following_neither_skips_nor_repeats_and_outlasts_an_outage(shell, gm):
     rolling = after(lambda: gm.roll(FROLON))
     shell.wire.fates = [*[rolling] * 4, *[request_lost] * 7, delivered, ctrl_c]
-    result = shell.run("log -f", exits=130)
+    result = shell.run("log -f --memory off", exits=130)
     assert re.findall(r"#(\d+)", result.stdout) == ["1", "2", "3", "4", "5", "6"]
     assert result.stderr == ""
 

@@ -113,7 +113,7 @@ class OnARoll:
 
 class AtOnce:
     def save(self, campaign):
-        self.saved[campaign] = list(documents_in(self.store, layout.partition(campaign)))
+        self.saved[campaign] = self.documents(campaign)
 
     def cut(self, campaign):
         """Back to the save."""
@@ -171,8 +171,11 @@ class Cheat(OnARoll, AtOnce):
     def admin(self, campaign):
         return admin_of(self.app, campaign)
 
+    def documents(self, campaign):
+        return list(documents_in(self.store, layout.partition(campaign)))
+
     def put_back(self, campaign, documents, *, unlist=False):
-        gone = [each.address for each in documents_in(self.store, layout.partition(campaign))]
+        gone = [each.address for each in self.documents(campaign)]
         self.store.remove(gone + [layout.listing(campaign)] * unlist)
         for address, _, data in documents:
             self.store.commit([Change(address, ABSENT, data)])

@@ -13,6 +13,7 @@ from rich.console import Console
 
 from rollbook import client
 from rollbook.cli.failures import ExitCode, Failure
+from rollbook.cli.remembering import OFF, Teller, memory_at
 from rollbook.cli.terminal import make_console, print_json, show_table
 
 T = TypeVar("T")
@@ -80,8 +81,11 @@ def settled_by_key(advice: str) -> Iterator[None]:
         raise
 
 
-def connected(*, admin: bool = False, json: bool = True) -> Decorator:
-    """Gives a command the options that say where to call, and a `Session` in their place."""
+def connected(*, admin: bool = False, json: bool = True, about_memory: bool = False) -> Decorator:
+    """Gives a command the options that say where to call, and a `Session` in their place.
+
+    A command that is `about_memory` needs one, and shows the alarms in its own way.
+    """
     tokens = ["ROLLBOOK_ADMIN_TOKEN", "ROLLBOOK_TOKEN"] if admin else "ROLLBOOK_TOKEN"
     shared = [
         _setting("--url", "ROLLBOOK_URL", "The service, or a join link."),
@@ -91,6 +95,7 @@ def connected(*, admin: bool = False, json: bool = True) -> Decorator:
         shared += [
             _setting("--campaign", "ROLLBOOK_CAMPAIGN", "Needed with the admin token."),
             click.option("--as", "key_id", metavar="KEY_ID", help="As admin, act as this key."),
+            _setting("--memory", "ROLLBOOK_MEMORY", f"The file of keys and receipts, or {OFF}."),
         ]
     if json:
         shared.insert(0, click.option("--json", "as_json", is_flag=True, help="Print JSON Lines."))
@@ -102,25 +107,41 @@ def connected(*, admin: bool = False, json: bool = True) -> Decorator:
             token: str | None,
             campaign: str | None = None,
             key_id: str | None = None,
+            memory: str | None = None,
             as_json: bool = False,
             **arguments: Any,
         ) -> None:
             url, token = _service_and_token(url, token)
             if not (admin or campaign or token.startswith("rbk.")):
                 raise Failure("This token names no campaign. Set ROLLBOOK_CAMPAIGN or --campaign.")
-            try:
-                with client.Rollbook(url, token, campaign) as rollbook:
-                    caller = rollbook if key_id is None else rollbook.acting_as(key_id)
+            kept, teller = None if admin else memory_at(memory), Teller()
+            if about_memory and not kept:
+                raise Failure(f"Nothing is remembered, since ROLLBOOK_MEMORY or --memory is {OFF}.")
+            on_alarm = (lambda alarm: None) if about_memory else teller.tell
+            with (
+                _as_failures(),
+                client.Rollbook(url, token, campaign, memory=kept, on_alarm=on_alarm) as rollbook,
+            ):
+                caller = rollbook if key_id is None else rollbook.acting_as(key_id)
+                try:
                     command(Session(caller, url, make_console(), as_json), **arguments)
-            except client.RollbookError as error:
-                code = _EXIT_CODES.get(type(error), ExitCode.FAILED)
-                raise Failure(_in_flags(error), code) from None
-            except ValueError as error:  # The client's word for what it cannot even send.
-                raise Failure(str(error)) from None
+                finally:
+                    if kept and not about_memory:
+                        teller.remind(caller.alarms())
 
         return options(*shared)(run)
 
     return decorate
+
+
+@contextmanager
+def _as_failures() -> Iterator[None]:
+    try:
+        yield
+    except client.RollbookError as error:
+        raise Failure(_in_flags(error), _EXIT_CODES.get(type(error), ExitCode.FAILED)) from None
+    except ValueError as error:  # The client's word for what it cannot even send.
+        raise Failure(str(error)) from None
 
 
 def _in_flags(error: client.RollbookError) -> str:

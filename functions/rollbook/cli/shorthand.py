@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from rollbook.cli.failures import Failure
 from rollbook.client.shapes import Json
+from rollbook.inputs.as_meant import spelling
 
 T = TypeVar("T")
 
@@ -92,7 +93,7 @@ def read_pairs(flag: str, texts: Iterable[str], form: str) -> dict[str, str]:
 
 def choice_in(request: Json, field: str) -> str:
     """However a file spelt it, as the service's `spelling` has it. That one loads pydantic."""
-    return re.sub(r"[\s_-]+", "", str(request.get(field) or "")).casefold()
+    return spelling(str(request.get(field) or ""))
 
 
 def once_each(flag: str, pairs: Iterable[tuple[str, T]]) -> dict[str, T]:

@@ -1,5 +1,6 @@
 """A client for a Rollbook service. Every call is retried, and a retry never rolls twice."""
 
+from rollbook.client.alarms import Alarm
 from rollbook.client.errors import (
     Conflict,
     Forbidden,
@@ -10,18 +11,22 @@ from rollbook.client.errors import (
     Unauthenticated,
     Unavailable,
 )
+from rollbook.client.memory import FileMemory, Memory
 from rollbook.client.rollbook import Rollbook
 from rollbook.client.shapes import Campaign, Character, Entry, IssuedKey, Key, Opened, Review, Stats
 
 __all__ = [
+    "Alarm",
     "Campaign",
     "Character",
     "Conflict",
     "Entry",
+    "FileMemory",
     "Forbidden",
     "Invalid",
     "IssuedKey",
     "Key",
+    "Memory",
     "NotFound",
     "Opened",
     "RateLimited",

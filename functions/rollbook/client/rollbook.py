@@ -1,19 +1,20 @@
 """The service's routes, as methods."""
 
-import re
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from datetime import date
 from time import sleep
 from typing import Any, Literal, Self, cast
-from urllib.parse import quote
 
 import httpx
 
+from rollbook.client.alarms import Alarm, log_alarm
+from rollbook.client.caller import Caller, Write
 from rollbook.client.connection import Connection
 from rollbook.client.errors import Conflict, RateLimited, RollbookError, Unavailable
+from rollbook.client.memory import Memory
 from rollbook.client.shapes import (
     Campaign,
     Character,
@@ -28,9 +29,8 @@ from rollbook.client.shapes import (
 
 HouseRules = Mapping[str, Mapping[str, str]]
 
-_FIRST_PAGE = 50
-_LARGEST_PAGE = 500
 _TRIES_FOR_A_TOKEN = 3
+_SECONDS_BETWEEN_LOOKS = 60
 
 
 class Rollbook:
@@ -39,6 +39,9 @@ class Rollbook:
     A key's token names its own campaign; the admin token needs `campaign`, or `in_campaign`.
     `timeout` is in seconds, for each attempt. A method that appends makes its own
     `idempotency_key`: give one only to make a retry safe across calls or processes.
+
+    With a `memory`, it pins the service's keys, keeps the log's head and compares each answer with
+    what it sent. What it finds goes to `on_alarm`, once, and stays in `alarms()`.
     """
 
     def __init__(
@@ -50,12 +53,11 @@ class Rollbook:
         timeout: float = 15,
         retries: int = 4,
         transport: httpx.BaseTransport | None = None,
+        memory: Memory | None = None,
+        on_alarm: Callable[[Alarm], None] = log_alarm,
     ) -> None:
-        token = (token or "").strip()
-        self._headers = {"Authorization": f"Bearer {_visible('token', token)}"} if token else {}
-        own = re.fullmatch(r"rbk\.([^.]+)\.[^.]+\.[^.]+", token)
-        self._campaign = campaign or (own[1] if own else None)
-        self._connection = Connection(url, timeout, retries, transport)
+        connection = Connection(url, timeout, retries, transport)
+        self._caller = Caller.with_token(connection, token, campaign, memory, on_alarm)
 
     def __enter__(self) -> Self:
         return self
@@ -65,18 +67,18 @@ class Rollbook:
 
     def close(self) -> None:
         """Close the connections, which clients from `in_campaign` and `acting_as` share."""
-        self._connection.close()
+        self._caller.connection.close()
 
     def in_campaign(self, campaign: str) -> Self:
         """The same caller, in that campaign."""
         other = copy(self)
-        other._campaign = campaign
+        other._caller = replace(self._caller, campaign=campaign)
         return other
 
     def acting_as(self, key_id: str) -> Self:
         """With the admin token: a caller who is that key in every respect (`Rollbook-As`)."""
         other = copy(self)
-        other._headers = self._headers | {"Rollbook-As": _visible("key id", key_id)}
+        other._caller = self._caller.acting_as(key_id)
         return other
 
     # Campaigns
@@ -104,10 +106,10 @@ class Rollbook:
         return {"campaign": opened.campaign(), "key": key}
 
     def campaigns(self) -> Iterator[Campaign]:
-        return self._items("/v1/campaigns")
+        return self._caller.items("/v1/campaigns")
 
     def campaign(self) -> Campaign:
-        return cast("Campaign", self._call("GET", self._path()))
+        return cast("Campaign", self._caller.look())
 
     def change_settings(
         self,
@@ -133,7 +135,7 @@ class Rollbook:
         return cast("Key", self._call("DELETE", self._path("keys", key_id)))
 
     def keys(self) -> Iterator[Key]:
-        return self._items(self._path("keys"))
+        return self._caller.items(self._path("keys"))
 
     # Characters
 
@@ -159,7 +161,7 @@ class Rollbook:
 
     def characters(self) -> Iterator[Character]:
         """Those in play, in order of id."""
-        return self._items(self._path("characters"))
+        return self._caller.items(self._path("characters"))
 
     # Calls for rolls
 
@@ -167,12 +169,13 @@ class Rollbook:
         self, calls: Iterable[Mapping[str, Any]], *, idempotency_key: str | None = None
     ) -> list[Entry]:
         """All of them, or none. Each has a `request`, and a `player` unless its character has."""
-        body = {"calls": [dict(call) for call in calls]}
-        return list(self._append(self._path("calls"), body, idempotency_key)["items"])
+        each = [dict(call) for call in calls]
+        write = Write(self._path("calls"), {"calls": each}, "roll_called", each)
+        return self._caller.record_many(write, idempotency_key)
 
     def calls(self) -> Iterator[Entry]:
         """The open calls that the caller may read, whoever they are for, oldest first."""
-        return self._items(self._path("calls"))
+        return self._caller.entries(self._path("calls"))
 
     def answer(
         self,
@@ -184,67 +187,85 @@ class Rollbook:
     ) -> Entry:
         """Roll what the call at `seq` asks for."""
         body = _given(trait=trait, faces=faces and dict(faces))
-        path = self._path("entries", seq, "answer")
-        return cast("Entry", self._append(path, body, idempotency_key))
+        write = Write(self._path("entries", seq, "answer"), body, "roll", [{"request": body}], seq)
+        return self._caller.record(write, idempotency_key)
 
     def cancel(self, seq: int, reason: str, *, idempotency_key: str | None = None) -> Entry:
-        path = self._path("entries", seq, "cancel")
-        return cast("Entry", self._append(path, {"reason": reason}, idempotency_key))
+        return self._correct(seq, "cancel", "call_cancelled", reason, idempotency_key)
 
     # At the table
 
     def roll(self, request: Mapping[str, Any], *, idempotency_key: str | None = None) -> Entry:
-        return cast("Entry", self._append(self._path("rolls"), request, idempotency_key))
+        write = Write(self._path("rolls"), request, "roll", [{"request": dict(request)}])
+        return self._caller.record(write, idempotency_key)
 
     def roll_batch(
         self, requests: Iterable[Mapping[str, Any]], *, idempotency_key: str | None = None
     ) -> list[Entry]:
         """All of them, or none."""
-        batch = {"rolls": [dict(request) for request in requests]}
-        return list(self._append(self._path("rolls", "batch"), batch, idempotency_key)["items"])
+        rolls = [dict(request) for request in requests]
+        bodies = [{"request": request} for request in rolls]
+        write = Write(self._path("rolls", "batch"), {"rolls": rolls}, "roll", bodies)
+        return self._caller.record_many(write, idempotency_key)
 
     def odds(self, request: Mapping[str, Any]) -> Json:
         return self._call("POST", self._path("odds"), request)
 
     def void(self, seq: int, reason: str, *, idempotency_key: str | None = None) -> Entry:
-        path = self._path("entries", seq, "void")
-        return cast("Entry", self._append(path, {"reason": reason}, idempotency_key))
+        return self._correct(seq, "void", "roll_voided", reason, idempotency_key)
 
     def unseal(
         self, seq: int, *, confirm: bool = False, idempotency_key: str | None = None
     ) -> Entry:
         """A hidden seed needs `confirm`, since it gives away every roll made under it."""
         path = self._path("entries", seq, "unseal")
-        return cast("Entry", self._append(path, {"confirm": confirm}, idempotency_key))
+        write = Write(path, {"confirm": confirm}, "entry_unsealed", [{"seq": seq}])
+        return self._caller.record(write, idempotency_key)
 
     def rotate_seeds(self, *, idempotency_key: str | None = None) -> list[Entry]:
-        return list(self._append(self._path("seeds", "rotate"), {}, idempotency_key)["items"])
+        return self._change_seeds("rotate", idempotency_key)
+
+    def reveal_seeds(self, *, idempotency_key: str | None = None) -> list[Entry]:
+        """For a player too: the rotation, or no entries if nothing was rolled since the last.
+
+        Within a minute of the last it waits, as for any 429.
+        """
+        return self._change_seeds("reveal", idempotency_key)
 
     # The log
 
     def entry(self, seq: int) -> Entry:
-        return cast("Entry", self._call("GET", self._path("entries", seq)))
+        return self._caller.see([self._call("GET", self._path("entries", seq))])[0]
 
     def entries(self, *, after: int = 0) -> Iterator[Entry]:
         """The log in order, to its present end."""
-        return self._items(self._path("entries"), after=after)
+        return self._caller.entries(self._path("entries"), after=after)
 
     def follow(self, *, after: int | None = None, interval: float = 1) -> Iterator[Entry]:
         """Each entry past `after` (by default, past the present head), once, in order, for ever.
 
         It asks every `interval` seconds. Once this call has returned, it waits out any outage.
+        With a memory, it goes on from the end of a log that has been cut short.
         """
         head = self.campaign()["head"]["seq"]
 
-        def feed(last: int) -> Iterator[Entry]:
+        def feed(last: int, furthest: int) -> Iterator[Entry]:
+            since_look = 0.0
             while True:
-                with suppress(RateLimited, Unavailable):
+                try:
+                    # A log that has been cut short gives the same empty pages as a quiet one.
+                    if self._caller.memory is not None and since_look >= _SECONDS_BETWEEN_LOOKS:
+                        now, since_look = self.campaign()["head"]["seq"], 0
+                        last, furthest = min(last, now) if now < furthest else last, now
                     for entry in self.entries(after=last):
-                        last = entry["seq"]
+                        last = furthest = entry["seq"]
                         yield entry
+                except (RateLimited, Unavailable):
+                    since_look = _SECONDS_BETWEEN_LOOKS
                 sleep(interval)
+                since_look += interval
 
-        return feed(head if after is None else after)
+        return feed(head if after is None else after, head)
 
     def rolls(
         self,
@@ -262,7 +283,7 @@ class Rollbook:
         """The rolls that match, newest first. `since` is inclusive, and `until` exclusive."""
         whose = {"actor": actor, "character": character, "author": author}
         which = {"system": system, "outcome": outcome, "tag": tag, "since": since, "until": until}
-        return self._items(self._path("rolls"), **whose, **which, order=order)
+        return self._caller.entries(self._path("rolls"), **whose, **which, order=order)
 
     def stats(
         self,
@@ -307,6 +328,26 @@ class Rollbook:
                 return
         raise RollbookError(f"The log ended before its head, entry {head['seq']}.")
 
+    # With a memory
+
+    def check_log(self) -> list[Alarm]:
+        """Hold the log as it is now to what is remembered. Returns the open alarms."""
+        self._caller.checker.look()
+        return self.alarms()
+
+    def alarms(self) -> list[Alarm]:
+        """The alarms and notices that have not been acknowledged. It makes no request."""
+        return self._caller.checker.record.read().open_alarms()
+
+    def acknowledge(self, ids: Collection[str] | None = None) -> list[Alarm]:
+        """These, or all that are open. It keeps their evidence, and pins an unannounced key."""
+        return self._caller.checker.record.edit(lambda remembered: remembered.acknowledge(ids))
+
+    def evidence(self) -> Json:
+        """All that is remembered. `rollbook verify` takes it as both `--jwks` and `--receipt`."""
+        where = {"service": self._caller.connection.url, "campaign": self._caller.campaign}
+        return where | self._caller.checker.record.read().as_evidence()
+
     # With no token
 
     def systems(self) -> list[Json]:
@@ -319,51 +360,36 @@ class Rollbook:
         return self._call("GET", "/v1/health")
 
     def _path(self, *steps: str | int) -> str:
-        if not self._campaign:
-            raise ValueError("Name the campaign: only a key's token names its own.")
-        return "/v1/campaigns/" + "/".join(map(_path_step, (self._campaign, *steps)))
+        return self._caller.path(*steps)
 
     def _call(
         self, method: str, path: str, body: Mapping[str, Any] | None = None, /, **query: object
     ) -> Json:
-        return self._connection.call(method, path, self._headers, body, query)
+        return self._caller.call(method, path, body, **query)
 
-    def _append(
-        self,
-        path: str,
-        body: Mapping[str, Any] | None,
-        idempotency_key: str | None,
-        method: str = "POST",
-    ) -> Json:
-        # It is also the roll's nonce, so the service must not be able to guess it.
-        key = secrets.token_hex(16) if idempotency_key is None else idempotency_key
-        headers = self._headers | {"Idempotency-Key": _visible("idempotency key", key)}
-        return self._connection.call(method, path, headers, body, {})
+    def _correct(self, seq: int, action: str, kind: str, reason: str, key: str | None) -> Entry:
+        path, body = self._path("entries", seq, action), {"reason": reason}
+        return self._caller.record(Write(path, body, kind, [{"seq": seq, **body}]), key)
+
+    def _change_seeds(self, action: str, key: str | None) -> list[Entry]:
+        return self._caller.see(self._caller.append(self._path("seeds", action), {}, key)["items"])
 
     def _write_character(
         self, method: str, character_id: str, body: Mapping[str, Any] | None, key: str | None
     ) -> Character:
         # Without a key, a late retry would undo whatever someone else had written in between.
         path = self._path("characters", character_id)
-        return cast("Character", self._append(path, body, key, method))
+        return cast("Character", self._caller.append(path, body, key, method))
 
     def _with_token(self, path: str, body: Json, idempotency_key: str | None) -> IssuedKey:
         for _ in range(_TRIES_FOR_A_TOKEN):
-            key = cast("IssuedKey", self._append(path, body, idempotency_key))
+            key = cast("IssuedKey", self._caller.append(path, body, idempotency_key))
             if key["token"] or idempotency_key is not None:
                 return key
             # The one answer that held the token was lost, so no one has it: ask for another.
             path, body = self._path("keys", key["id"], "token"), {}
         detail = f"The key {key['id']} exists, but its token was lost on the way. Replace it."
         raise Unavailable(detail, code="no_answer")
-
-    def _items(self, path: str, **query: object) -> Iterator[Any]:
-        """A small page first, since many callers want only the first few."""
-        page = self._call("GET", path, **query, limit=_FIRST_PAGE)
-        yield from page["items"]
-        while page["next"]:
-            page = self._call("GET", path, **query, limit=_LARGEST_PAGE, cursor=page["next"])
-            yield from page["items"]
 
 
 def _settings(
@@ -380,15 +406,3 @@ def _settings(
 
 def _given(**fields: object) -> Json:
     return {name: value for name, value in fields.items() if value is not None}
-
-
-def _path_step(step: str | int) -> str:
-    # Dots too, or an id of `..` would climb to another route.
-    return quote(str(step), safe="", errors="replace").replace(".", "%2E")
-
-
-def _visible(what: str, value: object) -> str:
-    """For a header. The value may be a secret, so the error does not repeat it."""
-    if not isinstance(value, str) or not re.fullmatch("[!-~]+", value):
-        raise ValueError(f"The {what} must be visible ASCII characters, with no spaces.")
-    return value

@@ -18,8 +18,13 @@ from pydantic import (
 )
 from pydantic_core import CoreSchema, core_schema
 
-MAX_SAFE_INTEGER = 2**53 - 1
-"""Past this, JSON readers that hold numbers as doubles would hash other bytes than we did."""
+from rollbook.inputs.as_meant import MAX_SAFE_INTEGER as MAX_SAFE_INTEGER
+from rollbook.inputs.as_meant import fold as fold
+from rollbook.inputs.as_meant import read_flag
+from rollbook.inputs.as_meant import read_whole as read_whole
+from rollbook.inputs.as_meant import spelling as spelling
+from rollbook.inputs.as_meant import tidy as tidy
+
 MAX_NAME = 200
 MAX_SENTENCE = 500
 ID_PATTERN = "[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
@@ -28,10 +33,6 @@ ID_SCHEMA = {"type": "string", "pattern": f"^{ID_PATTERN}$"}
 _MOST_COMPOSED = 4
 """The most code points that NFC makes into one."""
 _PIECE = 50
-
-# The digits of any script, and the signs of typesetters and East Asian keyboards.
-_WHOLE_NUMBER = re.compile(r"([+-]?\d+)(?:\.0*)?")
-_SIGNS = str.maketrans("\N{MINUS SIGN}\N{FULLWIDTH HYPHEN-MINUS}\N{FULLWIDTH PLUS SIGN}", "--+")
 
 
 def is_id(text: str) -> bool:
@@ -43,28 +44,6 @@ def _check_id(text: str) -> str:
     if not is_id(text):
         raise ValueError("must be an ASCII letter or digit, then up to 63 more of those, - or _")
     return text
-
-
-def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text).strip()
-
-
-def fold(name: str) -> str:
-    """What two names share when they differ in letter case alone."""
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
-
-
-def read_whole(value: object) -> int:
-    if isinstance(value, str) and (
-        match := _WHOLE_NUMBER.fullmatch(value.translate(_SIGNS).strip())
-    ):
-        value = float(match[1])  # Exact for every number that the next check lets through.
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        if abs(value) > MAX_SAFE_INTEGER:
-            raise ValueError("must be smaller than 2^53")
-        if value == int(value):
-            return int(value)
-    raise ValueError("must be a whole number")
 
 
 def _read_text(limit: int | None, value: object) -> str:
@@ -91,12 +70,6 @@ def _as_text(source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
     return core_schema.no_info_before_validator_function(read, bounded)
 
 
-def _read_flag(value: object) -> object:
-    if isinstance(value, str):
-        return {"true": True, "false": False}.get(value.strip().lower(), value)
-    return value
-
-
 AS_WHOLE = BeforeValidator(read_whole)
 AS_TEXT = GetPydanticSchema(_as_text)
 
@@ -107,12 +80,7 @@ Seq = Annotated[int, Field(ge=1), AS_WHOLE]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME), AS_TEXT]
 Sentence = Annotated[str, Field(min_length=1, max_length=MAX_SENTENCE), AS_TEXT]
 Id = Annotated[Name, AfterValidator(_check_id), WithJsonSchema(ID_SCHEMA)]
-Flag = Annotated[bool, Strict(), BeforeValidator(_read_flag)]
-
-
-def spelling(word: str) -> str:
-    """What `Three_Rule`, `three rule` and `three-rule` have in common."""
-    return re.sub(r"[\s_-]+", "", word).casefold()
+Flag = Annotated[bool, Strict(), BeforeValidator(read_flag)]
 
 
 class Choice(StrEnum):

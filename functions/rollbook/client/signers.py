@@ -1,0 +1,122 @@
+"""Holding entries to the keys that were pinned, and deciding when to pin another."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from time import sleep
+from typing import cast
+
+from rollbook.client import alarms
+from rollbook.client.asked import MISSHAPEN
+from rollbook.client.errors import RollbookError
+from rollbook.client.remembered import Record, Remembered
+from rollbook.client.shapes import Json
+from rollbook.proof.announcement import is_announced_by
+from rollbook.proof.canonical import digest, sha256_hex
+from rollbook.proof.chain import HEADER_FIELDS, header_bytes
+from rollbook.proof.signing import Jwks, PublicKey
+
+_STALE_SECONDS = 1
+"""How far a service's JWKS may lag behind the key that it signs with."""
+
+
+class Signers:
+    def __init__(self, campaign: str, record: Record, get_jwks: Callable[[], Json]) -> None:
+        self._campaign = campaign
+        self._record = record
+        self._get_jwks = get_jwks
+
+    def pin_first(self) -> None:
+        jwks = self._jwks()
+        self._record.edit(lambda remembered: remembered.pin_if_first(jwks))
+
+    def signed(self, entries: list[Json]) -> list[Json]:
+        """The headers of those that a pinned key signed. Whatever is wrong raises an alarm."""
+        keys, headers, found = _by_kid(self._record.read().keys), [], []
+        doubted: set[str] = set()
+        for entry in entries:
+            try:
+                if entry["kid"] not in keys and entry["kid"] not in doubted:
+                    keys = self._meet(entry)
+                    doubted.add(entry["kid"])
+                if entry["kid"] not in keys:
+                    continue
+                if not (fault := self._fault_in_header(entry, keys[entry["kid"]])):
+                    headers.append(header_of(entry))
+                    fault = _fault_in_body(entry)
+            except MISSHAPEN:
+                fault = "it does not have the shape of an entry"
+            if fault:
+                found.append(alarms.false_entry(entry if isinstance(entry, dict) else {}, fault))
+        self._record.add(*found)
+        return headers
+
+    def knows(self, entry: Json) -> bool:
+        return entry["kid"] in _by_kid(self._record.read().keys)
+
+    def _fault_in_header(self, entry: Json, key: PublicKey) -> str | None:
+        header = header_bytes(entry)
+        if sha256_hex(header) != entry["hash"] or not key.has_signed(header, entry["signature"]):
+            return "it is not as the service signed it"
+        if entry["campaign"] != self._campaign or type(entry["seq"]) is not int:
+            return "it is not one of this campaign's"
+        return None
+
+    def _meet(self, entry: Json) -> dict[str, PublicKey]:
+        """Returns the pinned keys, with this entry's signer if the old key has announced it."""
+        kid, header, remembered = entry["kid"], header_of(entry), self._record.read()
+        if _is_doubted(remembered, kid):
+            return _by_kid(remembered.keys)
+        jwks = self._jwks_with(kid)
+
+        def judge(remembered: Remembered) -> dict[str, PublicKey]:
+            if kid not in _by_kid(remembered.keys) and not _is_doubted(remembered, kid):
+                if kid in _by_kid(jwks["keys"]) and _announces(remembered.keys[0], jwks):
+                    remembered.pin(jwks)
+                    remembered.add(alarms.key_replaced(kid))
+                else:
+                    remembered.add(alarms.unannounced_key(header, jwks))
+            return _by_kid(remembered.keys)
+
+        return self._record.edit(judge)
+
+    def _jwks_with(self, kid: str) -> Json:
+        """One with no keys if none can be had, since to withhold it must not put an alarm off."""
+        with suppress(RollbookError, *MISSHAPEN):
+            if kid in _by_kid((jwks := self._jwks())["keys"]):
+                return jwks
+            sleep(_STALE_SECONDS)
+            return self._jwks()
+        return {"keys": []}
+
+    def _jwks(self) -> Json:
+        jwks = self._get_jwks()
+        keys = [PublicKey(jwk["x"]).jwk for jwk in jwks["keys"]]
+        if not keys:
+            raise ValueError("the service lists no keys")
+        return jwks | {"keys": keys}
+
+
+def header_of(entry: Json) -> Json:
+    """Enough to be a receipt."""
+    return {name: entry[name] for name in (*HEADER_FIELDS, "hash", "signature")}
+
+
+def _fault_in_body(entry: Json) -> str | None:
+    if entry["body"] is None:
+        return None if entry["sealed"] else "its body was withheld, though it is not sealed"
+    return None if digest(entry["body"]) == entry["body_hash"] else "its body is not the one signed"
+
+
+def _by_kid(jwks: list[Json]) -> dict[str, PublicKey]:
+    return {jwk["kid"]: PublicKey(jwk["x"]) for jwk in jwks}
+
+
+def _is_doubted(remembered: Remembered, kid: str) -> bool:
+    doubts = (each for each in remembered.open_alarms() if each["kind"] == "unannounced_key")
+    return any(each["seen"][0]["kid"] == kid for each in doubts)
+
+
+def _announces(jwk: Json, jwks: Json) -> bool:
+    with suppress(*MISSHAPEN):
+        return is_announced_by(PublicKey(jwk["x"]), cast("Jwks", jwks))
+    return False
