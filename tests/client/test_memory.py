@@ -151,6 +151,14 @@ def test_so_are_answers_calls_and_corrections(table):
     assert differences == ["/trait.", "call.", "/gimmick.", "reason."]
 
 
+def test_her_trait_cannot_be_lost_in_a_secret_side(table):
+    request = fight("dragon", "karl") | {"attacker": {"character": "dragon", "pips": 5}}
+    call = table.party.gm.call(request)
+    table.answers("/answer", instead(table.party.ana, trait=None))
+    table.client().answer(call, trait="Prowess")
+    assert table.kinds() == ["wrong_answer"]
+
+
 def test_a_forged_or_misshapen_answer_is_still_returned(table):
     table.trick("forge_body")
     assert table.client().roll(FROLON)["body"]["result"]["outcome"] == "forged"

@@ -17,6 +17,7 @@ from tests.simulation.party import Party
 from tests.simulation.run import simulate
 from tests.simulation.sheet_party import THEMES, SheetParty
 from tests.support.cast import FROLON, KARLS_SHEET
+from tests.support.dishonest import dishonest_server
 from tests.verify.forgery import changed, nudged, signed_again
 
 FAILED, INCOMPLETE = 1, 3
@@ -109,6 +110,18 @@ def test_the_release_checks_all_of_a_log_with_nothing_new(release, server):
     play(table, release)
     table.reveal_seeds()
     assert verify(release, table.gm.export(), strict=True)["unchecked"] == {}
+
+
+def test_a_players_reveal_and_an_announced_key_are_nothing_new(release, tmp_path):
+    with dishonest_server(tmp_path) as server:
+        table = Table.open(server)
+        table.roll(table.ana, FROLON)
+        server.cheat("replace_key")
+        table.write(table.ana, "seeds/reveal")
+        export = table.gm.export()
+    assert "announcements" in export[0]["jwks"]
+    report = verify(release, export, strict=True)
+    assert (report["unchecked"], report["rolls"]["redrawn"]) == ({}, 1)
 
 
 def test_a_new_setting_at_its_default_is_nothing_new(release, server):

@@ -14,6 +14,7 @@ from tests.support.reference import check_log
 
 _LINKS_OF_CALLS = ("answered_by", "cancelled_by")
 """Whoever reads a call sees these, however hidden the entry that made them."""
+_REVEAL, _NOTHING_TO_REVEAL = "seeds/reveal", {"items": []}
 _LINKS = ("voided_by", "unsealed_by", "countered_by", "cited_by", *_LINKS_OF_CALLS)
 
 
@@ -43,7 +44,7 @@ def a_refusal_writes_nothing(history):
 def what_is_answered_was_stored(history):
     for each in history.writes:
         ask, answer = each.ask, each.answer
-        if ask.method != "POST" or answer.status >= 300:
+        if ask.method != "POST" or answer.status >= 300 or answer.json == _NOTHING_TO_REVEAL:
             continue
         first = each if answer.status == 201 else history.first_use(ask)
         assert first, each
@@ -77,7 +78,8 @@ def an_entry_suits_the_campaign_before_it(history):
     for each in _in_campaign(history.writes):
         for commit in each.written:
             assert not history.objections(each.ask, history.state_before(commit)), each
-            assert {entry["author"] for entry in commit.entries} == {each.ask.seat.id}, each
+            author = "admin" if each.ask.path == _REVEAL else each.ask.seat.id
+            assert {entry["author"] for entry in commit.entries} == {author}, each
     for entry, before in zip(history.log, history.states, strict=False):
         if entry["kind"] == "roll":
             body, seed = entry["body"], "hidden" if entry["sealed"] else "public"
@@ -101,12 +103,28 @@ def a_refusal_has_a_reason(history):
             last_unspent = history.state_before(first.spent[0]).seq
             states = [state for state in states if state.seq <= last_unspent]
         if code == "rate_limited":
-            asked = len(ask.body.get("rolls", "1"))
+            if ask.path == _REVEAL and any(map(_is_too_soon_to_reveal, states)):
+                continue
+            asked = len((ask.body or {}).get("rolls", "1"))
             made = len(_rolls_by(ask.seat.id, history.log[: states[-1].seq])) if states else -asked
             made += _changes_of_nothing(history, ask.seat.id, by=each.answered_at)
             assert made + asked > history.rolls_a_minute, each
         else:
             assert any(code in history.objections(ask, state) for state in states), each
+
+
+def seeds_are_revealed_once_for_what_was_rolled(history):
+    for each in history.writes:
+        if each.ask.path != _REVEAL:
+            continue
+        for commit in each.written:
+            before = history.state_before(commit)
+            assert _has_rolls_to_reveal(before), each
+            assert not _is_too_soon_to_reveal(before), each
+        if each.answer.json == _NOTHING_TO_REVEAL:
+            first = history.first_use(each.ask) or each
+            states = [history.state_before(it) for it in first.spent] or history.states_during(each)
+            assert not all(map(_has_rolls_to_reveal, states)), each
 
 
 def a_lost_race_draws_the_same_dice(history):
@@ -226,6 +244,7 @@ INVARIANTS = (
     a_change_that_is_answered_holds,
     an_entry_suits_the_campaign_before_it,
     a_refusal_has_a_reason,
+    seeds_are_revealed_once_for_what_was_rolled,
     a_lost_race_draws_the_same_dice,
     players_keep_to_their_rate,
     a_campaign_opens_once,
@@ -240,6 +259,17 @@ INVARIANTS = (
 
 def _in_campaign(exchanges):
     return [each for each in exchanges if not each.ask.path.startswith("/")]
+
+
+def _has_rolls_to_reveal(state):
+    kinds = [entry["kind"] for entry in state.log[: state.seq]]
+    return [kind for kind in kinds if kind in ("roll", "seed_revealed")][-1:] == ["roll"]
+
+
+def _is_too_soon_to_reveal(state):
+    """An evening here lasts less than a minute."""
+    rotated = any(entry["kind"] == "seed_revealed" for entry in state.log[: state.seq])
+    return rotated and _has_rolls_to_reveal(state)
 
 
 def _has_settings(state, change):

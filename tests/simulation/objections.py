@@ -17,6 +17,8 @@ def objections(state, ask, token_from):
     match route := (ask.method, *ask.path.split("?")[0].split("/")):
         case ("GET", "rolls" | "entries" | "characters" | "calls"):
             return set()
+        case ("POST", "seeds", "reveal"):
+            return set()
         case ("POST", "rolls"):
             return set(_to_roll(state, key_id, ask.body))
         case ("POST", "rolls", "batch"):

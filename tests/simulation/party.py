@@ -112,6 +112,9 @@ class Party:
     def rotate(self):
         return Ask(self._gm(), "POST", "seeds/rotate")
 
+    def reveal(self):
+        return Ask(self._roller(), "POST", "seeds/reveal")
+
     def change_settings(self):
         doubles = self._chance.choice(("pairs", "once_per_face"))
         change = {
@@ -237,6 +240,7 @@ ACTIONS = (
     Party.void,
     Party.unseal,
     Party.rotate,
+    Party.reveal,
     Party.change_settings,
     Party.issue_key,
     Party.revoke_key,

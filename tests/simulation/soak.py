@@ -43,6 +43,10 @@ def _races(writes):
         sent = [commit.entries[-1]["body"] for commit in each.commits if commit.entries]
         if len({str(body.get("request", {}).get("sheets")) for body in sent}) > 1:
             yield "sheet changed under a roll"
+        if len({body["draw"]["commitment"] for body in sent if "draw" in body}) > 1:
+            yield "seeds rotated under a roll"
+        if each.ask.path == "seeds/reveal" and sent and not each.written:
+            yield "reveal overtaken"
         call, _, verb = each.ask.path.rpartition("/")
         if sent and verb in ("answer", "cancel"):
             closings[call].append((verb, each.ask.key))

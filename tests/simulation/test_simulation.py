@@ -21,7 +21,7 @@ MUST_MEET = (
     *("409 already_answered", "409 cancelled", "409 cannot_answer"),
     *("players_roll own_characters", "players_roll when_called", "secret sides 2"),
     *("secret counterattack", "call answered twice at once", "call answered and cancelled at once"),
-    "sheet changed under a roll",
+    *("sheet changed under a roll", "seeds rotated under a roll", "reveal overtaken"),
 )
 
 

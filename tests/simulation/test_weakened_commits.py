@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from rollbook.ledger import plan, rights
-from rollbook.service import rolls
+from rollbook.service import rolls, seeds
 from tests.simulation import invariants, sheet_invariants
 from tests.simulation.party import Party
 from tests.simulation.run import Broken, simulate
@@ -74,6 +74,12 @@ def test_without_the_links_a_roll_is_claimed_twice():
 def test_without_the_check_before_a_refusal_a_twin_is_refused_for_its_own_roll():
     found = harms(without_conditions_on("request", in_checks=True), CLAIMS, TORN)
     assert invariants.a_refusal_has_a_reason in found
+
+
+def test_a_service_that_reveals_whenever_it_is_asked_is_noticed():
+    with patch.object(seeds, "SECONDS_BETWEEN_REVEALS", 0):
+        found = harms(list, [Party.roll, Party.reveal], TORN)
+        assert invariants.seeds_are_revealed_once_for_what_was_rolled in found
 
 
 class OnlyKarl(SheetParty):

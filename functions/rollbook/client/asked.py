@@ -63,7 +63,7 @@ class Asked(NamedTuple):
             and entry["sealed"] == (visibility != "public"),
             call=recorded.pop("call", None) == (self.call and self.call["seq"]),
         )
-        meant = _as_answered(self.call["body"]["request"], sent) if self.call else [sent]
+        meant = _as_answered(self.call["body"]["request"], sent, recorded) if self.call else [sent]
         yield from min((differences(each, recorded) for each in meant), key=len, default=["/trait"])
 
 
@@ -75,14 +75,16 @@ def _faults_in_body(wanted: Json, body: Json) -> Iterator[str]:
             yield name
 
 
-def _as_answered(called: Json, chosen: Json) -> list[Json]:
+def _as_answered(called: Json, chosen: Json, recorded: Json) -> list[Json]:
     """Each request that the answer could mean: only the service knows which character is hers."""
     request = called | {"faces": chosen.get("faces")}
     if not str(chosen.get("trait") or "").strip():
         return [request]
+    # A secret side shows no trait, so one that was put there would go unseen. It is never hers.
+    secret = [request.get(side.removeprefix("/")) for side in recorded.get("secret_sides", ())]
     meant = []
     for index, place in enumerate(naming_a_character(request)):
-        if "trait" not in place:
+        if "trait" not in place and not any(place is side for side in secret):
             meant.append(deepcopy(request))
             list(naming_a_character(meant[-1]))[index]["trait"] = chosen["trait"]
     return meant

@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
@@ -12,7 +13,7 @@ from urllib.parse import quote
 from rollbook.client.alarms import Alarm
 from rollbook.client.asked import Asked
 from rollbook.client.connection import Connection
-from rollbook.client.errors import RateLimited, Unavailable
+from rollbook.client.errors import NotFound, RateLimited, Unavailable
 from rollbook.client.memory import Memory
 from rollbook.client.remembered import Record
 from rollbook.client.shapes import Entry, Json
@@ -82,7 +83,8 @@ class Caller:
     def call(
         self, method: str, path: str, body: Mapping[str, Any] | None = None, /, **query: object
     ) -> Json:
-        return self.connection.call(method, path, self.headers, body, query)
+        with self._looking_once(path):
+            return self.connection.call(method, path, self.headers, body, query)
 
     def look(self) -> Json:
         """The campaign."""
@@ -102,10 +104,17 @@ class Caller:
             yield from self.see(page)
 
     def append(
-        self, path: str, body: Mapping[str, Any] | None, key: str | None, method: str = "POST"
+        self,
+        path: str,
+        body: Mapping[str, Any] | None,
+        key: str | None,
+        method: str = "POST",
+        *,
+        wait: bool = True,
     ) -> Json:
         headers = self.headers | {"Idempotency-Key": _given_or_new(key)}
-        return self.connection.call(method, path, headers, body, {})
+        with self._looking_once(path):
+            return self.connection.call(method, path, headers, body, {}, wait=wait)
 
     def record(self, write: Write, key: str | None) -> Entry:
         return self._record(write, key, lambda entry: [entry])[0]
@@ -130,7 +139,20 @@ class Caller:
         return entries
 
     def _get(self, *steps: str | int, **query: object) -> Json:
-        return self.call("GET", self.path(*steps), **query)
+        return self.connection.call("GET", self.path(*steps), self.headers, None, query)
+
+    @contextmanager
+    def _looking_once(self, path: str) -> Iterator[None]:
+        """So that any use of a campaign finds a loss, even one that meets "no such entry"."""
+        watched = self.memory is not None and path.startswith("/v1/campaigns/")
+        try:
+            yield
+        except NotFound:
+            if watched:
+                self.checker.look_once()
+            raise
+        if watched:
+            self.checker.look_once()
 
     def _pages(self, path: str, query: Mapping[str, object]) -> Iterator[list[Json]]:
         """A small page first, since many callers want only the first few."""

@@ -61,11 +61,13 @@ class Checker:
         self._has_looked = True
         return campaign
 
-    def see(self, entries: list[Json]) -> list[Json]:
-        """Returns the headers of those that are well signed."""
+    def look_once(self) -> None:
         if not self._has_looked:
             with suppress(RollbookError):
                 self.look()
+
+    def see(self, entries: list[Json]) -> list[Json]:
+        """Returns the headers of those that are well signed."""
         if not (entries and self.record.read().keys):
             return []
         headers = self._signers.signed(entries)

@@ -38,7 +38,10 @@ class Connection:
         headers: Mapping[str, str],
         body: Mapping[str, object] | None,
         query: Mapping[str, object],
+        *,
+        wait: bool = True,
     ) -> Json:
+        """Unless it may `wait`, a 429 is raised at once."""
         request = self._http.build_request(
             method,
             self.url + path + _query_string(query),
@@ -52,7 +55,8 @@ class Connection:
             except (RateLimited, Unavailable) as error:
                 error.idempotency_key = headers.get("Idempotency-Key")
                 asked = error.retry_after or 0
-                if retried >= self._retries or asked > LONGEST_RETRY_AFTER:
+                impatient = not wait and isinstance(error, RateLimited)
+                if impatient or retried >= self._retries or asked > LONGEST_RETRY_AFTER:
                     raise
             sleep(asked + _backoff(retried))
             retried += 1

@@ -16,7 +16,8 @@ _SYSTEMS = ("three-rule", "pip-combat", "notation")
 _IN_EVERY_SYSTEM = ("system", "actor", "label", "tags", "metadata", "stakes", "visibility", "faces")
 _SPELT_LOOSELY = ("system", "visibility", "part", "trait", "character")
 _KEYED_LOOSELY = (("stakes",), ("values",))
-_ORIGIN = ("sheets", "overrides", "follows", "secret_sides")
+_SIDES = ("attacker", "defender")
+_ORIGIN = ("sheets", "overrides", "follows")
 _FROM_A_SHEET = ("actor", "gimmick", "values")
 _FROM_A_SIDES_SHEET = ("name", "pips", "hit_dice", "combat_dice", "armor")
 
@@ -49,14 +50,15 @@ def naming_a_character(request: Any) -> Iterator[Json]:
         for each in request:
             yield from naming_a_character(each)
     elif isinstance(request, dict):
-        if not _is_blank(request.get("character")):
+        if _names_a_character(request):
             yield request
-        for name in ("attacker", "defender", "helper", "helpers"):
+        for name in (*_SIDES, "helper", "helpers"):
             yield from naming_a_character(request.get(name))
 
 
 class _Comparison:
     def __init__(self, sent: Json, recorded: Json, filled_in: bool) -> None:
+        self._recorded = recorded
         self._filled_in = filled_in
         self._may_be_secret = filled_in and any(naming_a_character(sent))
         self._overrides = recorded.get("overrides", [])
@@ -101,6 +103,9 @@ class _Comparison:
     def _may_gain(self, given: Json, name: str, value: Any, path: Path) -> bool:
         if not self._filled_in:
             return False
+        if not path and name == "secret_sides":  # Each moves the roll on to other dice.
+            sides = [side for side in _SIDES if _names_a_character(given.get(side))]
+            return set(value) <= {f"/{it}" for it in sides if "rolled" in self._recorded[it]}
         if not path and name in _ORIGIN:
             return True
         if not path and name == "visibility":
@@ -109,6 +114,10 @@ class _Comparison:
         supplied |= (*path, name) == ("defender", "trait")
         # No verifier holds an override to the sheet, so the service must not invent one.
         return supplied and "character" in given and pointer_to(*path, name) not in self._overrides
+
+
+def _names_a_character(place: Any) -> bool:
+    return isinstance(place, dict) and not _is_blank(place.get("character"))
 
 
 def _is_blank(value: Any) -> bool:

@@ -223,14 +223,16 @@ class Rollbook:
         return self._caller.record(write, idempotency_key)
 
     def rotate_seeds(self, *, idempotency_key: str | None = None) -> list[Entry]:
-        return self._change_seeds("rotate", idempotency_key)
+        answer = self._caller.append(self._path("seeds", "rotate"), {}, idempotency_key)
+        return self._caller.see(answer["items"])
 
-    def reveal_seeds(self, *, idempotency_key: str | None = None) -> list[Entry]:
+    def reveal_seeds(self, *, wait: bool = True, idempotency_key: str | None = None) -> list[Entry]:
         """For a player too: the rotation, or no entries if nothing was rolled since the last.
 
-        Within a minute of the last it waits, as for any 429.
+        Within a minute of the last it waits, or without `wait` raises `RateLimited`.
         """
-        return self._change_seeds("reveal", idempotency_key)
+        answer = self._caller.append(self._path("seeds", "reveal"), {}, idempotency_key, wait=wait)
+        return self._caller.see(answer["items"])
 
     # The log
 
@@ -370,9 +372,6 @@ class Rollbook:
     def _correct(self, seq: int, action: str, kind: str, reason: str, key: str | None) -> Entry:
         path, body = self._path("entries", seq, action), {"reason": reason}
         return self._caller.record(Write(path, body, kind, [{"seq": seq, **body}]), key)
-
-    def _change_seeds(self, action: str, key: str | None) -> list[Entry]:
-        return self._caller.see(self._caller.append(self._path("seeds", action), {}, key)["items"])
 
     def _write_character(
         self, method: str, character_id: str, body: Mapping[str, Any] | None, key: str | None
