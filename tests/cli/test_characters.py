@@ -77,9 +77,8 @@ def test_an_absent_combat_value_is_zero_and_a_misspelt_one_is_pointed_out(shell,
 
 def test_a_change_that_got_no_answer_warns_against_repeating_it(shell, ben):
     shell.wire.fates = [delivered, *[answer_lost] * 5]
-    assert "may have landed" in shell.error(
-        "characters change dragon hit-dice-=2 --memory off", exits=7
-    )
+    error = shell.error("characters change dragon hit-dice-=2 --memory off", exits=7)
+    assert "may have landed" in error
     assert shell.one("characters show dragon")["values"]["hit_dice"] == 6
 
 

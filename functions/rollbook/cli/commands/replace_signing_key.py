@@ -23,7 +23,7 @@ def replace_signing_key(
         kid = replace_master_secret(deployment.master_secret)
         click.echo(f"The new signing key is {kid}, from {deployment.master_secret.name}.")
         click.echo("It signs everything within five minutes. Take a new backup, and ask those who")
-        click.echo("verify with --jwks to fetch the keys again.")
+        click.echo("verify with a saved --jwks file to save it again.")
         if rotate_seeds:
             rotated = sum(1 for _ in rotate_all_seeds(deployment))
             click.echo(f"Rotated the seeds of {counted(rotated)}.")
