@@ -23,8 +23,9 @@ help: ## List these commands
 serve: $(VENV)/.serve ## Run the service on this machine; ARGS="--port 9000" passes options
 	@$(BIN)/rollbook serve --data .rollbook $(ARGS)
 
+# The tests start many processes, and without cached bytecode each would compile the package again.
 test: $(VENV)/.test ## Run the tests; ARGS goes to pytest
-	$(OFFLINE) $(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+	$(OFFLINE) PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
 
 lint: $(VENV)/.test $(NODE_TOOLS)/.installed ## Check style, types, layers and the template
 	$(BIN)/ruff check .

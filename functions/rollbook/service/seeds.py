@@ -12,7 +12,7 @@ from rollbook.refusals import RateLimited
 from rollbook.service import layout
 from rollbook.service.append import Answered, Appended, append
 from rollbook.service.context import Context
-from rollbook.service.log import walk
+from rollbook.service.log import fetch
 from rollbook.service.rate_limit import count_rolls
 from rollbook.service.state import StoredState
 from rollbook.service.timestamps import timestamp
@@ -22,7 +22,7 @@ from rollbook.service.writer import Writer
 SECONDS_BETWEEN_REVEALS = 60
 MAX_LOOK_BACK = 500
 """Entries. With no roll or rotation among so many, the seeds are rotated to be safe."""
-_PAGE = 25
+_AT_ONCE = 10
 
 
 def rotate_seeds(context: Context) -> Answered[Entries]:
@@ -54,7 +54,7 @@ def _rotate(writer: Writer, author: Caller) -> None:
 def _may_have_been_used(state: StoredState) -> bool:
     """Told from headers alone, so the answer says nothing of a hidden roll."""
     newest_first = range(state.campaign.head["seq"], 0, -1)[:MAX_LOOK_BACK]
-    for record in walk(state, newest_first, _PAGE):
+    for record in fetch(state, iter(newest_first), _AT_ONCE):
         if record.entry["kind"] in (ROLL.name, SEED_REVEALED.name, CAMPAIGN_OPENED.name):
             return record.entry["kind"] == ROLL.name
     return True

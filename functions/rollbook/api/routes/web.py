@@ -67,7 +67,7 @@ def console(event: APIGatewayProxyEventV2) -> Response[str]:
     file=_ASSET,
 )
 def asset(event: APIGatewayProxyEventV2, file: str) -> Response[str]:
-    """`rollbook.js`, or its types, `rollbook.d.ts`. Any query is ignored."""
+    """`rollbook.js` or `memory.js`, their types, or a part of the second. Any query is ignored."""
     return _asset_response(event, file)
 
 
