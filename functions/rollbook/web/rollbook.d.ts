@@ -402,6 +402,8 @@ export interface CampaignSummary extends Settings {
 
 export interface Campaign extends CampaignSummary {
   you: Key;
+  /** The service's own word on its last 10 restores. `seq` is the last entry from the backup. */
+  restores?: { seq: number; at: string }[];
 }
 
 export interface Character {
@@ -521,7 +523,84 @@ export interface System {
 }
 
 export interface Jwks {
+  /** The first is the one in use. */
   keys: { kty: string; crv: string; x: string; kid?: string; use?: string; alg?: string }[];
+  /** Each retired key's signature over the list of all the keys. */
+  announcements?: { kid: string; signature: string }[];
+}
+
+// ---- What a client with a memory notices
+
+export type AlarmKind =
+  | "shortened"
+  | "forked"
+  | "restored"
+  | "unannounced_key"
+  | "false_entry"
+  | "wrong_answer"
+  | "key_replaced"
+  | "seed_changed"
+  | "memory_failed";
+
+/** A signed header, which proves that the service wrote the entry. */
+export type Receipt = Omit<SignedEntry, "body"> & { body?: SignedEntry["body"] };
+
+export interface Alarm {
+  id: string;
+  kind: AlarmKind;
+  /** `key_replaced`, `seed_changed` and `memory_failed` are notices. */
+  level: "alarm" | "notice";
+  /** The entry that it is about, if there is one. */
+  seq: number | null;
+  /** When this client noticed. */
+  at: string;
+  /** Sentences for people. They may quote the service, so show them as plain text. */
+  text: string;
+  acknowledged: boolean;
+  /** What this client held. */
+  kept: Receipt[];
+  /** What it was shown. Only the answer to its own request has a body. */
+  seen: Receipt[];
+  sent?: Sent;
+  /** For `unannounced_key`: the keys that acknowledging it will pin. */
+  jwks?: Jwks;
+}
+
+/** What stays on an entry once an alarm has been raised about the request that made it. */
+export interface Flag {
+  kind: "wrong_answer" | "seed_changed";
+  text: string;
+}
+
+/** As a file, it serves as both `--jwks` and `--receipt` of `rollbook verify`. */
+export interface Evidence {
+  service: string;
+  campaign: string;
+  keys: Jwks["keys"];
+  items: Receipt[];
+  alarms: Alarm[];
+}
+
+/** What a client sent for one entry of an answer. */
+export interface Sent {
+  kind: string;
+  campaign: string;
+  /** Absent if the client has no token. */
+  author?: string;
+  /** The idempotency key, which is a roll's nonce. */
+  key: string;
+  /** For a roll or a call. */
+  request?: AnyRequest;
+  /** For a call. */
+  player?: string;
+  /** For an answer to a call: the call's `seq`, and what the player chose. */
+  call?: number;
+  choices?: Answer;
+  /** For a void, a cancellation or an unsealing. */
+  seq?: number;
+  reason?: string;
+  /** Its place among `size` requests, whose answer had `answered` entries from `first` on. */
+  batch?: { index: number; size: number; answered: number; first: number };
 }
 
 // ---- The client
@@ -541,6 +620,8 @@ export interface Options {
   /** Milliseconds after which no new attempt starts: 60,000 by default. */
   retryFor?: number;
   fetch?: typeof fetch;
+  /** A `Memory`, from memory.js. */
+  memory?: { watch(client: Rollbook, jwks?: Jwks): unknown };
 }
 
 export interface Abortable {
@@ -577,6 +658,11 @@ export interface FollowOptions extends Abortable {
   interval?: number;
   /** Called after each poll, with what went wrong, if anything. */
   onPoll?: (trouble: TemporaryError | null) => void;
+  /**
+   * With a memory: the log was cut, forked or restored, and the feed goes on after this `seq` of
+   * the log as it now is. Entries that it gave before, even up to `after`, may be there no longer.
+   */
+  onRewind?: (after: number) => void;
 }
 
 export class Rollbook {
@@ -631,6 +717,11 @@ export class Rollbook {
   void(seq: number, reason: string, options?: Retryable): Promise<VoidEntry>;
   unseal(seq: number, options?: Retryable & { confirm?: boolean }): Promise<UnsealEntry>;
   rotateSeeds(options?: Retryable): Promise<SeedEntry[]>;
+  /**
+   * For a player or a GM. It gives no entries if nothing has been rolled since the last rotation.
+   * Within a minute of that it waits, or with `retryFor: 0` throws a `RateLimitedError` at once.
+   */
+  revealSeeds(options?: Retryable): Promise<SeedEntry[]>;
   getCampaign(options?: Abortable): Promise<Campaign>;
   changeSettings(change: Partial<Settings>, options?: Abortable): Promise<Campaign>;
 
@@ -646,6 +737,27 @@ export class Rollbook {
   ): Promise<{ campaign: Campaign; key: IssuedKey }>;
   systems(options?: Abortable): Promise<System[]>;
   jwks(options?: Abortable): Promise<Jwks>;
+
+  /** What was sent, for the very object that a write of any client answered with. */
+  sentFor(entry: SignedEntry): Sent | undefined;
+
+  // These need a `memory`. Only the first asks the service anything.
+
+  /** Holds the log to what is remembered, and gives the open alarms and notices. */
+  checkLog(options?: Abortable): Promise<Alarm[]>;
+  /** The open alarms and notices, oldest first. */
+  alarms(): Promise<Alarm[]>;
+  /** By default, all that are open. Acknowledging an `unannounced_key` trusts that key. */
+  acknowledge(ids?: string[]): Promise<void>;
+  evidence(): Promise<Evidence>;
+  /** An entry's flags, whether or not their alarms have been acknowledged. */
+  flagsOn(entry: SignedEntry): Promise<Flag[]>;
+  /** Raises `false_entry`, once, for an entry that the caller's own `Verifier` failed. */
+  reportFalse(entry: SignedEntry, why: string): Promise<void>;
+  /** They are pinned by the time that any entry has been given to the caller. */
+  pinnedKeys(): Promise<Jwks>;
+  /** Drops all that is remembered of this campaign, alarms too. */
+  forget(): Promise<void>;
 }
 
 /** The campaign that a key's token belongs to; `null` for any other text. */
@@ -707,8 +819,23 @@ export interface Report {
     dice?: Check;
     /** For a `seed_revealed` entry. */
     seed?: Check;
-    /** Where the nonce that was sent is known. */
+    /** That it has the shape of its kind. Left out if its body has not been checked. */
+    form?: Check;
+    /** That its author could write it. Left out if too little of the log has been read to say. */
+    key?: Check;
+    /** That the entries before it allow it. Left out likewise. */
+    history?: Check;
+    /** These four are made where what was sent is known. */
+    request?: Check;
+    author?: Check;
+    position?: Check;
     nonce?: Check;
+    /** Failed, for an entry flagged `wrong_answer`. */
+    answer?: Check;
+    /** Unchecked, for a roll flagged `seed_changed`. */
+    commitment?: Check;
+    /** Unchecked, from `Rollbook.verify`, if the log has been cut or forked at another entry. */
+    log?: Check;
     /** For a kind of entry that this client does not know. */
     kind?: Check;
   };
@@ -723,8 +850,28 @@ export class Verifier {
   /** Keep what other entries are checked against. It reports nothing, and ignores a forgery. */
   add(entry: SignedEntry): Promise<void>;
   /** Adds the entry, and checks it against those added so far. */
-  check(entry: SignedEntry, options?: { nonce?: string }): Promise<Report>;
+  check(
+    entry: SignedEntry,
+    options?: { nonce?: string; sent?: Sent; flags?: Flag[] },
+  ): Promise<Report>;
+  /** Checks what an entry shows by itself, and keeps nothing. */
+  checkAlone(entry: SignedEntry): Promise<{ signature: Check; body: Check }>;
 }
+
+/** Holds an entry to what was sent for it. An answer to a call needs the request that it `called`. */
+export function compareAnswer(
+  entry: SignedEntry,
+  sent: Sent,
+  called?: AnyRequest,
+): Pick<Report["checks"], "request" | "author" | "position" | "nonce">;
+/** JSON Pointers to where a roll's recorded request is not what the service makes of the one sent. */
+export function requestDifferences(sent: object, recorded: object): string[];
+/** Whether this is that key's Ed25519 signature of `canonical(value)`. */
+export function isSignedBy(
+  jwk: Jwks["keys"][number],
+  value: unknown,
+  signature: string,
+): Promise<boolean>;
 
 /** Why every check will be `unchecked` here, or `null` if checks can be made. */
 export function whyCannotVerify(): string | null;
