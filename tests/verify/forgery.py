@@ -10,17 +10,22 @@ from tests.support.audit import audited
 SIGNING_KEY = Keyring(MASTER_SECRET).signing_key
 
 
+def signed(entry, key=SIGNING_KEY):
+    """With its hashes and signature made good, wherever it claims to stand."""
+    entry = entry | {"kid": key.public.kid}
+    if entry["body"] is not None:
+        entry["body_hash"] = reference.sha256(reference.jcs(entry["body"]))
+    header = reference.header_of(entry)
+    return entry | {"hash": reference.sha256(header), "signature": key.sign(header)}
+
+
 def signed_again(lines, key=SIGNING_KEY):
     """The export with every `seq`, hash and signature made good, whatever was done to it."""
-    first, *entries = copy.deepcopy(lines)
-    previous = "0" * 64
-    for seq, entry in enumerate(entries, 1):
-        entry |= {"seq": seq, "prev": previous, "kid": key.public.kid}
-        if entry["body"] is not None:
-            entry["body_hash"] = reference.sha256(reference.jcs(entry["body"]))
-        header = reference.header_of(entry)
-        entry |= {"hash": reference.sha256(header), "signature": key.sign(header)}
-        previous = entry["hash"]
+    first, *unsigned = copy.deepcopy(lines)
+    entries, previous = [], "0" * 64
+    for seq, entry in enumerate(unsigned, 1):
+        entries.append(signed(entry | {"seq": seq, "prev": previous}, key))
+        previous = entries[-1]["hash"]
     head = {"seq": len(entries), "hash": previous}
     return [first | {"head": head, "jwks": {"keys": [key.public.jwk]}}, *entries]
 

@@ -31,6 +31,8 @@ class DiceChecker:
         if body["draw"]["commitment"] != current:
             raise Failure("it was not drawn under the commitment that was current")
         sources = {group["source"] for group in body["dice"]}
+        if not sources <= {"service", "physical"}:
+            raise Failure("the source of its dice is neither the service nor physical")
         if "physical" in sources:
             report.rolls["physical"] += 1
         if "service" in sources:
