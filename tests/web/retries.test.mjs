@@ -54,7 +54,7 @@ test("so does every write of a sheet or a call", async () => {
     "POST entries/4/cancel": (table) => table.cancel(4, "Too late"),
   };
   const check = async ([route, write]) => {
-    const { table, sent } = scripted([unreachable, answer(200, {})]);
+    const { table, sent } = scripted([unreachable, answer(200, { items: [] })]);
     await write(table);
     const [first, second] = sent.map(({ method, url, headers, body }) => ({
       route: `${method} ${url.pathname.replace("/prod/v1/campaigns/camp/", "")}`,

@@ -32,7 +32,10 @@ test("a public roll's dice are checked once the seeds are rotated", async () => 
   for (const entry of entries) {
     const { status, checks } = await ana.verify(entry);
     assert.equal(status, "passed");
-    assert.deepEqual(Object.keys(checks), ["signature", "body", "chain", "dice", "nonce"]);
+    assert.deepEqual(Object.keys(checks), [
+      ...["signature", "body", "chain", "dice", "form", "key", "history"],
+      ...["request", "author", "position", "nonce"],
+    ]);
   }
 });
 

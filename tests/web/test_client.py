@@ -14,6 +14,7 @@ pytestmark = pytest.mark.xdist_group("web")
 VECTORS_TEXT = (ROOT / "docs/vectors.json").read_text(encoding="utf-8")
 VECTORS = json.loads(VECTORS_TEXT)
 MORE_CHECKS = {"roll": ["dice"], "seed_revealed": ["seed"]}
+AGAINST_THE_LOG = ["form", "key", "history"]
 EXPECTED = {
     "jcs": [each["jcs"] for each in VECTORS["canonical"]],
     "sha256": [each["sha256"] for each in VECTORS["canonical"]],
@@ -21,7 +22,7 @@ EXPECTED = {
     "commitments": [each["commitment"] for each in VECTORS["streams"]],
     "faces": [[group["faces"] for group in each["dice"]] for each in VECTORS["streams"]],
     "passed": [
-        ["signature", "body", "chain", *MORE_CHECKS.get(entry["kind"], [])]
+        ["signature", "body", "chain", *MORE_CHECKS.get(entry["kind"], []), *AGAINST_THE_LOG]
         for entry in VECTORS["log"]["entries"]
     ],
 }

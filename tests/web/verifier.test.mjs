@@ -122,7 +122,8 @@ test("a broken chain, a clock set back and a fork each fail", async () => {
 test("a service that cheats with its dice is caught", async () => {
   const cheats = {
     "chooses the faces": ({ body }) => (body.dice[0].faces = [6, 6, 6, 6]),
-    "draws from another place": ({ body }) => (body.draw.position = 1),
+    "draws from another nonce": ({ body }) => (body.draw.nonce = "second-roll"),
+    "has dice from nowhere": ({ body }) => (body.dice[0].source = "oracle"),
     "uses a seed that it had not committed to": (_, [{ body }]) =>
       (body.commitments.public = "0".repeat(64)),
     "rolls a die with no sides": ({ body }) => (body.dice[0].sides = 0),
@@ -132,7 +133,7 @@ test("a service that cheats with its dice is caught", async () => {
     },
   };
   for (const [name, cheat] of Object.entries(cheats)) {
-    assert.deepEqual(await failures(signedAnew(changed(ROLL, cheat)), ROLL), ["dice"], name);
+    assert.ok((await failures(signedAnew(changed(ROLL, cheat)), ROLL)).includes("dice"), name);
   }
 });
 
@@ -157,7 +158,6 @@ test("physical dice, and whatever is newer than the client, are unchecked", asyn
   const entered = { group: "more", sides: 6, faces: [6], source: "physical" };
   assert.deepEqual(await after(({ body }) => body.dice.push(entered)), lacking("dice"));
   assert.deepEqual(await after(({ body }) => (body.dice = [entered])), lacking("dice"));
-  assert.deepEqual(await after(({ body }) => (body.dice[0].source = "oracle")), lacking("dice"));
   assert.deepEqual(await after((entry) => (entry.kind = "card_drawn")), lacking("kind"));
   assert.deepEqual(
     await after((entry) => (entry.format = 2)),

@@ -1,6 +1,6 @@
 // Rollbook's client, for browsers and Node 20. It is one file so that it can be copied or imported
-// by URL. In order: errors, the client, the bytes of format 1, the verifier, Foundry's die terms.
-// rollbook.d.ts documents what is exported.
+// by URL. In order: errors, the client, the bytes of format 1, comparing an answer with what was
+// sent, the verifier, Foundry's die terms. rollbook.d.ts documents what is exported.
 
 // ---- Errors
 
@@ -66,7 +66,7 @@ function readAnswer({ ok, status, headers }, text) {
   } catch {
     // Reported below, with the status.
   }
-  if (ok && json) return json;
+  if (ok && isObject(json)) return json;
   const Refusal = ERRORS_BY_STATUS[status] ?? (status >= 500 ? UnavailableError : RollbookError);
   throw new Refusal(json?.detail ?? `An answer came with status ${status}, but not Rollbook's.`, {
     status,
@@ -82,9 +82,13 @@ function readAnswer({ ok, status, headers }, text) {
 const PAGE_LIMIT = 500;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 8000;
+const LOOK_EVERY_MS = 60_000;
+const KEY_TOKEN = /^rbk\.([\w-]+)\.([\w-]+)\.[\w-]+$/;
+
+const sentByAnswer = new WeakMap();
 
 export function campaignOf(token) {
-  return /^rbk\.([\w-]+)\.[\w-]+\.[\w-]+$/.exec(token)?.[1] ?? null;
+  return KEY_TOKEN.exec(token)?.[1] ?? null;
 }
 
 // Not `randomUUID`: a page on plain http has only `getRandomValues`.
@@ -95,9 +99,10 @@ export function newIdempotencyKey() {
 export class Rollbook {
   #options;
   #headers = {};
-  #nonces = new WeakMap();
-  #verifier;
-  #verifiedTo = 0;
+  #author;
+  #memory;
+  #copy = null;
+  #rewritten = false;
 
   constructor(options) {
     const { url, campaign, actingAs, timeout = 10_000, retryFor = 60_000 } = options;
@@ -110,23 +115,23 @@ export class Rollbook {
     if (token) this.#headers.Authorization = `Bearer ${token}`;
     // Sent even if empty or undefined, to be refused: an unset user id must not act as the admin.
     if ("actingAs" in options) this.#headers["Rollbook-As"] = actingAs ?? "";
-    this.#verifier = new Verifier({ campaign: this.campaign, jwks: options.jwks });
+    if (token) this.#author = KEY_TOKEN.exec(token)?.[2] ?? String(actingAs ?? "admin").trim();
+    if (this.campaign)
+      this.#memory = options.memory?.watch(this.with({ memory: null }), options.jwks);
   }
 
   with(options) {
     return new Rollbook({ ...this.#options, ...options });
   }
 
-  async roll(request, { idempotencyKey = newIdempotencyKey(), signal } = {}) {
-    const entry = await this.#append("/rolls", request, { idempotencyKey, signal });
-    this.#nonces.set(entry, idempotencyKey);
-    return entry;
+  async roll(request, options) {
+    const expected = [{ kind: "roll", request }];
+    return (await this.#record("/rolls", request, expected, options))[0];
   }
 
-  async rollBatch(rolls, { idempotencyKey = newIdempotencyKey(), signal } = {}) {
-    const { items } = await this.#append("/rolls/batch", { rolls }, { idempotencyKey, signal });
-    for (const entry of items) this.#nonces.set(entry, idempotencyKey);
-    return items;
+  async rollBatch(rolls, options) {
+    const expected = listOf(rolls).map((request) => ({ kind: "roll", request }));
+    return this.#record("/rolls/batch", { rolls }, expected, { ...options, batch: true });
   }
 
   async odds(request, { signal } = {}) {
@@ -134,28 +139,44 @@ export class Rollbook {
   }
 
   async entry(seq, { signal } = {}) {
-    return this.#send("GET", this.#path(`/entries/${segment(seq)}`), { signal });
+    const path = this.#path(`/entries/${segment(seq)}`);
+    const ask = async () => ({ items: [await this.#send("GET", path, { signal })] });
+    return (await this.#read(ask, signal)).items[0];
   }
 
   async *entries({ signal, ...query } = {}) {
-    yield* this.#list(this.#path("/entries"), { limit: PAGE_LIMIT, ...query }, signal);
+    yield* this.#listEntries("/entries", { limit: PAGE_LIMIT, ...query }, signal);
   }
 
   async *rolls({ signal, ...query } = {}) {
-    yield* this.#list(this.#path("/rolls"), query, signal);
+    yield* this.#listEntries("/rolls", query, signal);
   }
 
-  async *follow({ after = 0, interval = 1000, signal, onPoll } = {}) {
+  async *follow({ after = 0, interval = 1000, signal, onPoll, onRewind } = {}) {
     const impatient = this.with({ retryFor: 0 });
-    for (let failures = 0; !signal?.aborted;) {
+    const memory = impatient.#memory;
+    const newRewind = await memory?.watchRewinds();
+    const rewindTo = (seq = null) => {
+      if (seq !== null) onRewind?.((after = Math.min(after, seq)));
+      return seq !== null;
+    };
+    for (let failures = 0, lookAt = 0; !signal?.aborted;) {
       let trouble = null;
       try {
+        // A log that has been cut short gives only empty pages, as a quiet one does.
+        if (memory && (failures || performance.now() >= lookAt)) {
+          const { head } = await memory.look(signal);
+          if (!rewindTo(newRewind()) && head.seq < after) rewindTo(head.seq);
+          lookAt = performance.now() + LOOK_EVERY_MS;
+        }
         for await (const entry of impatient.entries({ after, signal })) {
           if (signal?.aborted) return;
-          if (entry.seq !== Number(after) + 1) throw gapAfter(after);
+          if (rewindTo(newRewind?.())) break;
+          if (entry?.seq !== Number(after) + 1) throw gapAfter(after);
           after = entry.seq;
           yield entry;
         }
+        rewindTo(newRewind?.());
         failures = 0;
       } catch (error) {
         if (signal?.aborted) return;
@@ -181,16 +202,28 @@ export class Rollbook {
   }
 
   async verify(entry, { signal } = {}) {
-    for await (const each of this.entries({ after: this.#verifiedTo, signal })) {
-      await this.#trustSignerOf(each, signal);
-      await this.#verifier.add(each);
-      this.#verifiedTo = each.seq;
+    await this.#memory?.look(signal);
+    const copy = await this.#readWholeLog(signal);
+    const { seq, hash } = entry ?? {};
+    const inLog = copy.hashes.has(seq) && copy.hashes.get(seq) === hash;
+    // One that the log does not hold must not be what later entries are checked against.
+    const verifier = inLog ? copy.verifier : new Verifier({ campaign: this.campaign });
+    await this.#trustSignerOf(entry, verifier, signal);
+    const flags = await this.#memory?.flagsOn(entry);
+    const { checks } = await verifier.check(entry, { sent: this.sentFor(entry), flags });
+
+    const end = copy.hashes.size;
+    const rewritten = this.#memory ? await this.#memory.doubtsTheLog() : this.#rewritten;
+    if (!inLog) {
+      checks.chain = failed(
+        seq > end
+          ? `The log ends at entry ${end}, without it.`
+          : "The log has another in its place.",
+      );
+    } else if (rewritten || copy.broken) {
+      checks.log = unchecked("The log holds it, but has been cut or forked at another entry.");
     }
-    await this.#trustSignerOf(entry, signal);
-    const report = await this.#verifier.check(entry, { nonce: this.#nonces.get(entry) });
-    if (entry.seq <= this.#verifiedTo) return report;
-    const chain = failed(`The log ends at entry ${this.#verifiedTo}, without it.`);
-    return { ...report, status: "failed", checks: { ...report.checks, chain } };
+    return reportOf(seq, checks);
   }
 
   async stats({ signal, ...query } = {}) {
@@ -222,38 +255,54 @@ export class Rollbook {
   }
 
   async call(calls, options) {
-    return (await this.#append("/calls", { calls }, options)).items;
+    const expectedOf = (call) => ({
+      kind: "roll_called",
+      player: call?.player,
+      request: call?.request,
+    });
+    const expected = listOf(calls).map(expectedOf);
+    return this.#record("/calls", { calls }, expected, { ...options, batch: true });
   }
 
   async *calls({ signal } = {}) {
-    yield* this.#list(this.#path("/calls"), { limit: PAGE_LIMIT }, signal);
+    yield* this.#listEntries("/calls", { limit: PAGE_LIMIT }, signal);
   }
 
-  async answer(seq, { idempotencyKey = newIdempotencyKey(), signal, ...choices } = {}) {
+  async answer(seq, { idempotencyKey, signal, ...choices } = {}) {
     const rest = `/entries/${segment(seq)}/answer`;
-    const entry = await this.#append(rest, choices, { idempotencyKey, signal });
-    this.#nonces.set(entry, idempotencyKey);
-    return entry;
+    const expected = [{ kind: "roll", call: Number(seq), choices }];
+    return (await this.#record(rest, choices, expected, { idempotencyKey, signal }))[0];
   }
 
   async cancel(seq, reason, options) {
-    return this.#append(`/entries/${segment(seq)}/cancel`, { reason }, options);
+    const rest = `/entries/${segment(seq)}/cancel`;
+    const expected = [{ kind: "call_cancelled", seq: Number(seq), reason }];
+    return (await this.#record(rest, { reason }, expected, options))[0];
   }
 
   async void(seq, reason, options) {
-    return this.#append(`/entries/${segment(seq)}/void`, { reason }, options);
+    const rest = `/entries/${segment(seq)}/void`;
+    const expected = [{ kind: "roll_voided", seq: Number(seq), reason }];
+    return (await this.#record(rest, { reason }, expected, options))[0];
   }
 
   async unseal(seq, { confirm = false, ...options } = {}) {
-    return this.#append(`/entries/${segment(seq)}/unseal`, { confirm }, options);
+    const rest = `/entries/${segment(seq)}/unseal`;
+    const expected = [{ kind: "entry_unsealed", seq: Number(seq) }];
+    return (await this.#record(rest, { confirm }, expected, options))[0];
   }
 
   async rotateSeeds(options) {
-    return (await this.#append("/seeds/rotate", {}, options)).items;
+    return this.#record("/seeds/rotate", {}, [], { ...options, batch: true });
+  }
+
+  async revealSeeds(options) {
+    return this.#record("/seeds/reveal", {}, [], { ...options, batch: true });
   }
 
   async getCampaign({ signal } = {}) {
-    return this.#send("GET", this.#path(""), { signal });
+    const ask = () => this.#send("GET", this.#path(""), { signal });
+    return this.#memory ? this.#memory.readCampaign(ask, signal) : ask();
   }
 
   async changeSettings(change, { signal } = {}) {
@@ -303,9 +352,77 @@ export class Rollbook {
     return this.#send("GET", "/.well-known/jwks.json", { signal });
   }
 
-  async #trustSignerOf(entry, signal) {
-    if (this.#options.jwks || (await this.#verifier.knowsSigner(entry))) return;
-    this.#verifier.trust(await this.jwks({ signal }));
+  sentFor(entry) {
+    return sentByAnswer.get(entry);
+  }
+
+  async checkLog({ signal } = {}) {
+    await this.#remembering().look(signal);
+    return this.alarms();
+  }
+
+  async alarms() {
+    return this.#remembering().alarms();
+  }
+
+  async acknowledge(ids) {
+    return this.#remembering().acknowledge(ids);
+  }
+
+  async evidence() {
+    return this.#remembering().evidence();
+  }
+
+  async flagsOn(entry) {
+    return this.#remembering().flagsOn(entry);
+  }
+
+  async reportFalse(entry, why) {
+    return this.#remembering().reportFalse(entry, why);
+  }
+
+  async pinnedKeys() {
+    return this.#remembering().pinnedKeys();
+  }
+
+  async forget() {
+    this.#copy = null;
+    return this.#remembering().forget();
+  }
+
+  #remembering() {
+    this.#path("");
+    if (!this.#memory) throw new TypeError("This client remembers nothing: pass `memory`.");
+    return this.#memory;
+  }
+
+  /** The log as it is now. It reads on from its last copy, if the log still has that copy's end. */
+  async #readWholeLog(signal) {
+    const verifier = this.#copy?.verifier ?? new Verifier({ campaign: this.campaign });
+    const copy = (this.#copy ??= { verifier, hashes: new Map(), broken: false });
+    const { hashes } = copy;
+    const end = hashes.size;
+    let reached = Math.max(end - 1, 0);
+    for await (const entry of this.entries({ after: reached, signal })) {
+      if (entry?.seq !== reached + 1) throw gapAfter(reached);
+      if (entry.seq === end && entry.hash !== hashes.get(end)) break;
+      if (entry.seq > 1 && entry.prev !== hashes.get(reached)) copy.broken = true;
+      // The verifier learns nothing from it, so it must be read again in case its key is pinned.
+      if (!(await this.#trustSignerOf(entry, verifier, signal))) this.#copy = null;
+      await verifier.add(entry);
+      hashes.set(++reached, entry.hash);
+    }
+    if (reached >= end) return copy;
+    [this.#copy, this.#rewritten] = [null, true];
+    return this.#readWholeLog(signal);
+  }
+
+  async #trustSignerOf(entry, verifier, signal) {
+    if (await verifier.knowsSigner(entry)) return true;
+    verifier.trust(
+      this.#options.jwks ?? (await (this.#memory?.pinnedKeys() ?? this.jwks({ signal }))),
+    );
+    return verifier.knowsSigner(entry);
   }
 
   #path(rest) {
@@ -313,13 +430,46 @@ export class Rollbook {
     return `/v1/campaigns/${segment(this.campaign)}${rest}`;
   }
 
-  async *#list(path, query, signal) {
+  async *#list(path, query, signal, read = (ask) => ask()) {
     let cursor = null;
     do {
-      const page = await this.#send("GET", path, { query: { ...query, cursor }, signal });
+      const ask = () => this.#send("GET", path, { query: { ...query, cursor }, signal });
+      const page = await read(async () => asPage(await ask()));
       yield* page.items;
       cursor = page.next;
     } while (cursor);
+  }
+
+  #listEntries(rest, query, signal) {
+    return this.#list(this.#path(rest), query, signal, (ask) => this.#read(ask, signal));
+  }
+
+  #read(ask, signal) {
+    return this.#memory ? this.#memory.readEntries(ask, signal) : ask();
+  }
+
+  /** A write that answers with entries. `expected` says what each of them should record. */
+  async #record(rest, body, expected, options) {
+    const { idempotencyKey = newIdempotencyKey(), signal, batch } = options ?? {};
+    const common = {
+      campaign: this.campaign,
+      author: this.#author,
+      key: `${idempotencyKey}`.trim(),
+    };
+    // Copies, since the caller may change her objects while the answer is on its way.
+    const sents = asSent(expected.map((each) => ({ ...each, ...common })));
+    const sending = asSent(body);
+    const ask = async () => {
+      const answer = await this.#append(rest, sending, { idempotencyKey, signal });
+      const entries = batch ? asPage(answer).items : [answer];
+      const shape = { size: sents.length, answered: entries.length, first: entries[0]?.seq };
+      for (const [index, sent] of sents.entries()) {
+        if (batch) sent.batch = { index, ...shape };
+        if (isObject(entries[index])) sentByAnswer.set(entries[index], sent);
+      }
+      return entries;
+    };
+    return withKey(idempotencyKey, this.#memory ? this.#memory.write(ask, sents, signal) : ask());
   }
 
   async #append(rest, body, options) {
@@ -328,12 +478,7 @@ export class Rollbook {
 
   async #write(method, rest, body, { idempotencyKey = newIdempotencyKey(), signal } = {}) {
     const headers = { "Idempotency-Key": idempotencyKey };
-    try {
-      return await this.#send(method, this.#path(rest), { body, headers, signal });
-    } catch (error) {
-      if (error instanceof RollbookError) error.idempotencyKey = idempotencyKey;
-      throw error;
-    }
+    return withKey(idempotencyKey, this.#send(method, this.#path(rest), { body, headers, signal }));
   }
 
   /** Every request here is safe to repeat: it changes nothing, or it carries its own identity. */
@@ -379,6 +524,24 @@ export class Rollbook {
       signal?.removeEventListener("abort", stop);
     }
     return readAnswer(response, text);
+  }
+}
+
+const isObject = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
+const listOf = (value) => (Array.isArray(value) ? value : []);
+const asSent = (value) => JSON.parse(JSON.stringify({ value })).value;
+
+function asPage(answer) {
+  if (Array.isArray(answer.items)) return answer;
+  throw new RollbookError("An answer came without its items.");
+}
+
+async function withKey(idempotencyKey, writing) {
+  try {
+    return await writing;
+  } catch (error) {
+    if (error instanceof RollbookError) error.idempotencyKey = idempotencyKey;
+    throw error;
   }
 }
 
@@ -464,6 +627,12 @@ export async function thumbprint({ crv, kty, x }) {
   return toBase64url(await sha256(utf8(canonical({ crv, kty, x }))));
 }
 
+export async function isSignedBy(jwk, value, signature) {
+  const [x, bytes] = [jwk.x, signature].map(fromBase64url);
+  const key = await crypto.subtle.importKey("raw", x, "Ed25519", false, ["verify"]);
+  return crypto.subtle.verify("Ed25519", key, bytes, utf8(canonical(value)));
+}
+
 export async function commitmentTo(seed) {
   if (!/^[0-9a-f]{64}$/.test(seed)) throw new TypeError("a seed is 32 bytes in lower-case hex");
   return toHex(await sha256(fromHex(seed)));
@@ -497,18 +666,276 @@ async function* streamOf(seed, context) {
   }
 }
 
-// ---- The verifier
-
-const KINDS = [
-  ...["campaign_opened", "settings_changed", "key_issued", "key_revoked", "token_replaced"],
-  ...["roll", "roll_voided", "entry_unsealed", "seed_revealed"],
-  ...["character_set", "secret_sheet_set", "character_retired", "roll_called", "call_cancelled"],
-];
-const NO_COMMITMENT_SEEN = "The log has not been read back to the seed's commitment.";
+// ---- Comparing an answer with what was sent
 
 const passed = (detail) => ({ status: "passed", detail });
 const failed = (detail) => ({ status: "failed", detail });
 const unchecked = (detail) => ({ status: "unchecked", detail });
+
+const SYSTEMS = ["three-rule", "pip-combat", "notation"];
+const IN_EVERY_SYSTEM = /^\/(system|actor|label|tags|metadata|stakes|visibility|faces)(\/|$)/;
+const NUMBERS = "gimmick pips hit_dice combat_dice armor rolled counter_to target dice".split(" ");
+const SIDES = ["attacker", "defender", "helper"];
+const SHEET_GIVES_A_ROLL = ["actor", "gimmick", "values"];
+const SHEET_GIVES_A_SIDE = ["name", "pips", "hit_dice", "combat_dice", "armor"];
+const SEALED = "Its body is sealed.";
+
+export function compareAnswer(entry, sent, called) {
+  const checks = { request: orFail(() => checkRequest(entry, sent, called)) };
+  if (sent.author) checks.author = orFail(() => checkAuthor(entry, sent));
+  if (sent.kind === "roll" || sent.batch) {
+    checks.position = orFail(() => checkPosition(entry, sent));
+  }
+  if (sent.kind === "roll") checks.nonce = orFail(() => checkNonce(entry.body, sent.key));
+  return checks;
+}
+
+function checkRequest({ campaign, kind, sealed, body }, sent, called) {
+  if (campaign !== sent.campaign) return failed("It belongs to another campaign.");
+  if (kind !== sent.kind) return failed(`It is not of the kind ${sent.kind}.`);
+  if (body === null) {
+    const blind = sent.call || (kind === "roll" && speltAlike(sent.request.visibility, "blind"));
+    return blind && sealed ? unchecked(SEALED) : failed("It is hidden, which was not asked for.");
+  }
+  if (sent.call && !called) return unchecked(`The call in entry ${sent.call} has not been read.`);
+
+  const request = called ?? sent.request;
+  const pointers =
+    kind === "roll" ? rollDifferences(body, sent, request) : otherDifferences(body, sent);
+  if (pointers.length) return failed(`It differs from what was sent, at ${pointers.join(", ")}.`);
+  if (kind === "roll" && !isAsHiddenAsAsked(sealed, body)) {
+    return failed("It is not as hidden or as open as its request says.");
+  }
+  return !request || isKnownSystem(request)
+    ? passed("It records what this client sent.")
+    : unchecked("This client does not know its system, and compared only the common fields.");
+}
+
+function rollDifferences({ request: recorded }, { call, choices }, request) {
+  if (!call) return requestDifferences(request, recorded);
+  const { trait, faces } = tidied(choices);
+  const asked = { ...request, call, ...(faces && { faces }) };
+  if (!trait) return requestDifferences(asked, recorded);
+  // Only the service knows which character is hers, but it is none of the secret ones.
+  const candidates = placesIn(asked).flatMap(([pointer, place], index) => {
+    if (!place.character || place.trait || recorded.secret_sides?.[pointer]) return [];
+    const answered = structuredClone(asked);
+    placesIn(answered)[index][1].trait = trait;
+    return [requestDifferences(answered, recorded)];
+  });
+  return candidates.sort((one, other) => one.length - other.length)[0] ?? ["/trait"];
+}
+
+function otherDifferences(body, { seq, reason, player, request }) {
+  const fields = Object.entries(tidied({ seq, reason, player }));
+  const pointers = fields.flatMap(([name, value]) => differences(value, body[name], `/${name}`));
+  const inRequest = request ? requestDifferences(request, body.request, { filled: false }) : [];
+  return [...pointers, ...inRequest.map((pointer) => `/request${pointer}`)];
+}
+
+function isAsHiddenAsAsked(sealed, { request, visibility }) {
+  const asked = request.visibility ?? (request.counter_to ? visibility : null) ?? "public";
+  return asked === (visibility ?? "public") && sealed === (asked !== "public");
+}
+
+function checkAuthor({ author }, sent) {
+  return author === sent.author
+    ? passed("Its author is this client's key.")
+    : failed("Its author is not this client's key.");
+}
+
+function checkPosition({ seq, body }, { kind, batch }) {
+  if (batch && batch.answered !== batch.size) {
+    return failed(`The answer has ${batch.answered} entries for ${batch.size} requests.`);
+  }
+  if (batch && seq !== batch.first + batch.index) return failed("Its batch is not in one piece.");
+  if (kind !== "roll") return passed("It is in its place.");
+  if (body === null) return unchecked(SEALED);
+  const position = batch?.index ?? Object.keys(body.request.secret_sides ?? {}).length;
+  return body.draw.position === position
+    ? passed(`It was drawn at position ${position}, as it was sent.`)
+    : failed(`It was not drawn at position ${position}, as it was sent.`);
+}
+
+function checkNonce(body, nonce) {
+  if (body === null) return unchecked("That takes a body that has been checked.");
+  return body.draw.nonce === nonce && body.draw.nonce_by === "client"
+    ? passed("It records the nonce that this client chose.")
+    : failed("It does not record the nonce that this client chose.");
+}
+
+export function requestDifferences(sent, recorded, { filled = true } = {}) {
+  const expected = tidied(sent);
+  if (!isObject(recorded)) return [""];
+  respell(expected, recorded);
+  if (filled) fillIn(expected, recorded);
+  if (expected.visibility === "public" && !expected.counter_to) delete expected.visibility;
+  const pointers = differences(expected, recorded, "").sort();
+  return isKnownSystem(sent) ? pointers : pointers.filter((each) => IN_EVERY_SYSTEM.test(each));
+}
+
+function differences(one, other, pointer) {
+  const lists = Array.isArray(one) && Array.isArray(other) && one.length === other.length;
+  if (!lists && !(isObject(one) && isObject(other))) return one === other ? [] : [pointer];
+  const own = (holder, name) => (Object.hasOwn(holder, name) ? holder[name] : undefined);
+  return [...new Set([...Object.keys(one), ...Object.keys(other)])].flatMap((name) => {
+    const step = name.replaceAll("~", "~0").replaceAll("/", "~1");
+    return differences(own(one, name), own(other, name), `${pointer}/${step}`);
+  });
+}
+
+/** The request itself, its sides and their helpers: each with its pointer. */
+function placesIn(request) {
+  const sides = SIDES.flatMap((role) => {
+    const helpers = listOf(request[role]?.helpers);
+    const helping = helpers.map((helper, index) => [`/${role}/helpers/${index}`, helper]);
+    return [[`/${role}`, request[role]], ...helping];
+  });
+  return [["", request], ...sides].filter(([, place]) => isObject(place));
+}
+
+/** Takes the service's spelling of each word that it reads loosely. */
+function respell(expected, recorded) {
+  const shown = new Map(placesIn(recorded));
+  for (const [pointer, place] of placesIn(expected)) {
+    const there = shown.get(pointer) ?? {};
+    for (const name of ["system", "part", ...(place.character ? ["trait"] : [])]) {
+      if (speltAlike(place[name], there[name])) place[name] = there[name];
+    }
+  }
+  for (const name of ["stakes", "values"].filter((each) => isObject(expected[each]))) {
+    const keys = Object.keys(recorded[name] ?? {});
+    const spelt = (key) => keys.find((each) => speltAlike(each, key)) ?? key;
+    expected[name] = mapEntries(expected[name], (key, value) => [spelt(key), value]);
+  }
+}
+
+/** Takes what the service adds from sheets, which the client has no means to know. */
+function fillIn(expected, recorded) {
+  const shown = new Map(placesIn(recorded));
+  for (const [pointer, place] of placesIn(expected).filter(([, each]) => each.character)) {
+    const [there, role] = [shown.get(pointer) ?? {}, pointer.slice(1)];
+    if (recorded.visibility === "blind") expected.visibility ??= "blind";
+    if (SIDES.includes(role) && recorded.secret_sides?.[pointer] === place.character) {
+      const { helpers } = place;
+      expected[role] = { rolled: there.rolled ?? null, ...(helpers && { helpers }) };
+      expected.secret_sides = { ...expected.secret_sides, [pointer]: place.character };
+      continue;
+    }
+    const given = role ? SHEET_GIVES_A_SIDE : SHEET_GIVES_A_ROLL;
+    for (const name of role === "defender" ? [...given, "trait"] : given) {
+      if (!listOf(recorded.overrides).includes(`${pointer}/${name}`)) place[name] ??= there[name];
+    }
+  }
+  for (const name of ["sheets", "overrides", "follows"]) expected[name] = recorded[name];
+}
+
+/** A request, or an object within one, as the service reads it: see "Input" in docs/api.md. */
+function tidied(given) {
+  if (!isObject(given)) return given;
+  const fields = mapEntries(withoutBlanks(given), (name, value) => [
+    name,
+    tidiedField(name, value),
+  ]);
+  // Beside a character, a zero is no default: it overrides the sheet.
+  const defaults = { allow_counter: true, ...(!fields.character && { combat_dice: 0, armor: 0 }) };
+  const isEmpty = (value) => typeof value === "object" && !Object.keys(value).length;
+  const kept = ([name, value]) => value !== defaults[name] && !isEmpty(value);
+  return Object.fromEntries(Object.entries(fields).filter(kept));
+}
+
+function tidiedField(name, value) {
+  const each = (read) => (Array.isArray(value) ? value.map(read) : value);
+  const byName = (read) => (isObject(value) ? mapEntries(withoutBlanks(value), read) : value);
+  if (NUMBERS.includes(name)) return asWhole(value);
+  if (SIDES.includes(name)) return tidied(value);
+  switch (name) {
+    case "helpers":
+      return each(tidied);
+    case "modifiers":
+      return each((modifier) => tidied(isObject(modifier) ? modifier : { dice: modifier }));
+    case "tags":
+      return Array.isArray(value) ? [...new Set(value.map(asText))] : value;
+    case "stakes":
+      return byName((outcome, text) => [outcome, asText(text)]);
+    case "values":
+      return byName((trait, number) => [trait, asWhole(number)]);
+    case "faces":
+      return byName((group, faces) => [group, listOf(faces).map(asWhole)]);
+    case "character":
+      return asText(`${value}`).toLowerCase();
+    case "visibility":
+      return ["public", "private", "blind"].find((word) => speltAlike(word, value)) ?? value;
+    case "allow_counter":
+      return [true, false].find((flag) => speltAlike(`${flag}`, value)) ?? value;
+    default:
+      return asText(value);
+  }
+}
+
+function mapEntries(object, change) {
+  return Object.fromEntries(Object.entries(object).map(([name, value]) => change(name, value)));
+}
+
+function withoutBlanks(object) {
+  const isGiven = ([, value]) => value !== undefined && value !== null && asText(value) !== "";
+  return Object.fromEntries(Object.entries(object).filter(isGiven));
+}
+
+// White space as the service has it, which is not quite what `trim` takes off.
+const SPACE = "\\t-\\r\\x1c-\\x1f\\x85\\p{Z}";
+const OUTER_SPACE = new RegExp(`^[${SPACE}]+|(?<![${SPACE}])[${SPACE}]+$`, "gu");
+const SEPARATORS = new RegExp(`[${SPACE}_-]`, "gu");
+
+function asText(value) {
+  return typeof value === "string" ? value.normalize("NFC").replace(OUTER_SPACE, "") : value;
+}
+
+function asWhole(value) {
+  const match =
+    typeof value === "string" && /^([+＋]|([-−－]))?(\p{Nd}+)(\.0*)?$/u.exec(asText(value));
+  return match ? Number((match[2] ? "-" : "") + Array.from(match[3], digitOf).join("")) : value;
+}
+
+/** Unicode keeps each script's digits in a row, from zero. */
+function digitOf(character) {
+  let start = character.codePointAt(0);
+  while (/\p{Nd}/u.test(String.fromCodePoint(start - 1))) start--;
+  return (character.codePointAt(0) - start) % 10;
+}
+
+function speltAlike(one, other) {
+  // Down and then up is as near as JavaScript comes to Unicode's case folding.
+  const folded = (word) => word.normalize("NFD").toLowerCase().toUpperCase().normalize("NFD");
+  const spelling = (word) => folded(word).replace(SEPARATORS, "");
+  return typeof one === "string" && typeof other === "string" && spelling(one) === spelling(other);
+}
+
+const isKnownSystem = ({ system }) => SYSTEMS.some((known) => speltAlike(known, system));
+
+// ---- The verifier
+
+const [GM, ROLLERS] = [["gm"], ["gm", "player"]];
+const ROLES = ["gm", "player", "auditor", "viewer"];
+const ADMIN = { name: "admin", role: "gm" };
+const KINDS = new Map([
+  ["campaign_opened", { writers: GM }],
+  ["settings_changed", { writers: GM }],
+  ["key_issued", { writers: GM }],
+  ["key_revoked", { writers: GM }],
+  ["token_replaced", { writers: GM }],
+  ["roll", { writers: ROLLERS, sealable: true }],
+  ["roll_voided", { writers: GM, sealable: true }],
+  ["entry_unsealed", { writers: GM }],
+  ["seed_revealed", { writers: GM, sealable: true }],
+  ["character_set", { writers: ROLLERS }],
+  ["secret_sheet_set", { writers: GM, sealable: true }],
+  ["character_retired", { writers: ROLLERS }],
+  ["roll_called", { writers: GM, sealable: true }],
+  ["call_cancelled", { writers: GM, sealable: true }],
+]);
+const LONGEST_BATCH = 100; // No commit can hold more.
+const NO_COMMITMENT_SEEN = "The log has not been read back to the seed's commitment.";
 
 export function whyCannotVerify() {
   if (globalThis.crypto?.subtle) return null;
@@ -519,9 +946,7 @@ export class Verifier {
   #campaign;
   #jwks = new Map(); // By the key itself, `x`: a `kid` that comes with a key is only a claim.
   #signers = null;
-  #seen = new Map(); // By seq: what other entries are checked against.
-  #forked = new Set();
-  #seeds = new Map(); // By commitment.
+  #log = new ReadSoFar();
 
   constructor({ campaign, jwks }) {
     this.#campaign = campaign;
@@ -534,34 +959,47 @@ export class Verifier {
   }
 
   async knowsSigner(entry) {
-    return whyCannotVerify() ? this.#jwks.size > 0 : Boolean(await this.#signer(entry.kid));
+    return whyCannotVerify() ? this.#jwks.size > 0 : Boolean(await this.#signer(entry?.kid));
   }
 
   async add(entry) {
-    await this.#admit(entry);
+    await this.#admit(entry ?? {});
   }
 
-  async check(entry, { nonce } = {}) {
+  async check(entry, { nonce, sent, flags = [] } = {}) {
+    entry ??= {};
     const checks = await this.#admit(entry);
     const note = async (name, check) => (checks[name] = await orFail(check));
-    const draw = checks.body.status === "passed" ? entry.body.draw : null;
+    const body = checks.body.status === "passed" ? entry.body : null;
 
     if (!this.#obstacleTo(entry)) {
       await note("chain", () => this.#checkChain(entry));
-      if (!KINDS.includes(entry.kind))
-        checks.kind = unchecked("This client does not know its kind.");
+      if (!KINDS.has(entry.kind)) checks.kind = unchecked("This client does not know its kind.");
     }
-    const more = { roll: "dice", seed_revealed: "seed" }[entry.kind];
-    if (more && checks.body.status !== "passed") {
+    const more = entry.kind === "roll" ? "dice" : entry.kind === "seed_revealed" && "seed";
+    if (more && !body) {
       checks[more] = unchecked("That takes a body that has been checked.");
     } else if (more) {
       await note(more, () => (more === "dice" ? this.#checkDice(entry) : this.#checkSeed(entry)));
     }
-    if (nonce !== undefined) checks.nonce = checkNonce(draw, nonce);
+    if (!this.#obstacleTo(entry) && checks.signature.status !== "failed") {
+      Object.assign(checks, checkAgainstLog({ ...entry, body }, this.#log));
+    }
+    if (nonce !== undefined) await note("nonce", () => checkNonce(body, nonce));
+    if (sent)
+      Object.assign(checks, compareAnswer(entry, sent, this.#log.requestCalledAt(sent.call)));
+    for (const { kind, text } of flags) {
+      if (kind === "wrong_answer") checks.answer = failed(text);
+      if (kind === "seed_changed") checks.commitment = unchecked(text);
+    }
+    return reportOf(entry.seq, checks);
+  }
 
-    const statuses = Object.values(checks).map((check) => check.status);
-    const whole = statuses.includes("unchecked") ? "incomplete" : "passed";
-    return { seq: entry.seq, status: statuses.includes("failed") ? "failed" : whole, checks };
+  async checkAlone(entry) {
+    const obstacle = this.#obstacleTo(entry ?? {});
+    if (obstacle) return { signature: unchecked(obstacle), body: unchecked(obstacle) };
+    const signature = await orFail(() => this.#checkSignature(entry));
+    return { signature, body: await orFail(() => checkBody(entry)) };
   }
 
   #obstacleTo({ format }) {
@@ -571,34 +1009,13 @@ export class Verifier {
 
   /** Checks what an entry shows by itself, and learns from as much of it as holds. */
   async #admit(entry) {
+    const checks = await this.checkAlone(entry);
     const obstacle = this.#obstacleTo(entry);
-    if (obstacle) {
-      return {
-        signature: unchecked(obstacle),
-        body: unchecked(obstacle),
-        chain: unchecked(obstacle),
-      };
+    if (obstacle) return { ...checks, chain: unchecked(obstacle) };
+    if (checks.signature.status !== "failed") {
+      await this.#log.learn(entry, checks.body.status === "passed" ? entry.body : null);
     }
-    const signature = await orFail(() => this.#checkSignature(entry));
-    const body = await orFail(() => checkBody(entry));
-    if (signature.status !== "failed") {
-      await this.#learn(entry, body.status === "passed" ? entry.body : null);
-    }
-    return { signature, body };
-  }
-
-  async #learn({ seq, kind, sealed, hash, prev, at }, body) {
-    const commits = kind === "campaign_opened" || (kind === "seed_revealed" && !sealed);
-    if (!this.#seen.has(seq)) this.#seen.set(seq, { seq, hash, prev, at, commits });
-    const seen = this.#seen.get(seq);
-    if (seen.hash !== hash) this.#forked.add(seq);
-    else if (commits && body) seen.commitments = body.commitments;
-
-    const seed = { seed_revealed: body?.seed, entry_unsealed: body?.body?.seed }[kind];
-    const commitment = seed && (await commitmentTo(seed).catch(() => null));
-    if (commitment && !(this.#seeds.get(commitment)?.seq <= seq)) {
-      this.#seeds.set(commitment, { seed, seq });
-    }
+    return checks;
   }
 
   async #signer(kid) {
@@ -615,9 +1032,7 @@ export class Verifier {
     const jwk = await this.#signer(entry.kid);
     if (!jwk) return failed("It names a signer that is not among the service's keys.");
     try {
-      const [x, signature] = [jwk.x, entry.signature].map(fromBase64url);
-      const key = await crypto.subtle.importKey("raw", x, "Ed25519", false, ["verify"]);
-      const signed = await crypto.subtle.verify("Ed25519", key, signature, utf8(canonical(header)));
+      const signed = await isSignedBy(jwk, header, entry.signature);
       return signed ? passed("The service signed it.") : failed("The service did not sign it.");
     } catch (error) {
       if (error.name !== "NotSupportedError") throw error;
@@ -626,46 +1041,36 @@ export class Verifier {
   }
 
   #checkChain({ seq, prev, at }) {
-    if (this.#forked.has(seq)) return failed(`The service signed two entries as number ${seq}.`);
+    if (!Number.isSafeInteger(seq) || seq < 1) return failed("No entry has such a number.");
+    if (new Date(at).toJSON() !== at) return failed("Its time is not spelt as the format asks.");
+    if (this.#log.forksAt(seq)) return failed(`The service signed two entries as number ${seq}.`);
     if (seq === 1) {
       return prev === BEFORE_FIRST ? passed("It starts the log.") : failed("It is not the first.");
     }
-    const before = this.#seen.get(seq - 1);
+    const before = this.#log.at(seq - 1);
+    const earlier = this.#log.withHash(prev);
+    if (!before && earlier) return failed(`It follows entry ${earlier.seq}, and skips a number.`);
     if (!before) return unchecked(`No sound copy of entry ${seq - 1} has been read.`);
     if (before.hash !== prev) return failed(`It does not follow from entry ${seq - 1}.`);
     if (at < before.at) return failed(`It is dated before entry ${seq - 1}.`);
     return passed(`It follows from entry ${seq - 1}.`);
   }
 
-  /** The entry that committed to the seeds in use at `entry`, if an unbroken chain leads there. */
-  #committerFor(entry) {
-    const walked = [];
-    for (let later = entry; ;) {
-      const seen = this.#seen.get(later.seq - 1);
-      if (!seen || seen.hash !== later.prev) return null;
-      const committer = seen.commits ? seen : seen.committer;
-      if (committer) {
-        for (const each of walked) each.committer = committer; // Keeps a whole log linear.
-        return committer.commitments ? committer : null;
-      }
-      walked.push((later = seen));
-    }
-  }
-
   async #checkDice(entry) {
     const { draw, dice } = entry.body;
-    const drawn = dice.filter((group) => group.source === "service");
-    if (!drawn.length) return unchecked("The service drew no dice for it.");
     if (dice.some((group) => !["service", "physical"].includes(group.source))) {
-      return unchecked("Some of its dice have a source that this client does not know.");
+      return failed("Some of its dice were neither drawn by the service nor physical.");
     }
+    if (!dice.every(hasPossibleFaces)) return failed("It shows a face that its die does not have.");
     // Dice that follow from a seed prove nothing, unless that seed was fixed before the roll.
-    const committer = this.#committerFor(entry);
+    const committer = this.#log.committerFor(entry);
     const name = entry.sealed ? "hidden" : "public";
-    if (committer && committer.commitments[name] !== draw.commitment) {
+    if (committer && committer.body.commitments[name] !== draw.commitment) {
       return failed(`It does not use the seed that entry ${committer.seq} committed to.`);
     }
-    const revealed = this.#seeds.get(draw.commitment);
+    const drawn = dice.filter((group) => group.source === "service");
+    if (!drawn.length) return unchecked("The service drew no dice for it.");
+    const revealed = this.#log.seedOf(draw.commitment);
     if (!revealed) return unchecked(`The ${name} seed that it was drawn from is still secret.`);
     if (revealed.seq < entry.seq) return failed(`Entry ${revealed.seq} gave its seed away first.`);
 
@@ -684,14 +1089,248 @@ export class Verifier {
 
   async #checkSeed(entry) {
     // The hidden seed comes right after the public one, whose entry holds the next commitments.
-    const rotation = entry.sealed ? this.#seen.get(entry.seq - 1) : entry;
-    const committer = rotation && this.#committerFor(rotation);
+    const rotation = entry.sealed ? this.#log.at(entry.seq - 1) : entry;
+    const committer = rotation && this.#log.committerFor(rotation);
     if (!committer) return unchecked(NO_COMMITMENT_SEEN);
-    const commitment = committer.commitments[entry.sealed ? "hidden" : "public"];
+    const commitment = committer.body.commitments[entry.sealed ? "hidden" : "public"];
     return commitment === (await commitmentTo(entry.body.seed))
       ? passed(`It is the seed that entry ${committer.seq} committed to.`)
       : failed(`It is not the seed that entry ${committer.seq} committed to.`);
   }
+}
+
+/** What the signed entries that have been read say, for others to be checked against. */
+class ReadSoFar {
+  #bySeq = new Map();
+  #byHash = new Map();
+  #forks = new Set();
+  #seeds = new Map(); // By commitment.
+  #firsts = new Map(); // By what may happen only once: the earliest entry that it happened in.
+  #wholeTo = 0;
+
+  /** `body` is `null` unless it has been checked. */
+  async learn({ seq, kind, author, sealed, hash, prev, at, body_hash }, body) {
+    const kept = body && (await neededLater(kind, body));
+    if (!this.#bySeq.has(seq)) {
+      this.#bySeq.set(seq, { seq, kind, author, sealed, hash, prev, at, body_hash, body: null });
+      this.#byHash.set(hash, this.#bySeq.get(seq));
+    }
+    const seen = this.#bySeq.get(seq);
+    if (seen.hash !== hash) this.#forks.add(seq);
+    else if (body) {
+      seen.body = kept;
+      for (const [event] of eventsOf(seen)) {
+        if (!(this.#firsts.get(event)?.seq <= seq)) this.#firsts.set(event, seen);
+      }
+    }
+
+    const seed =
+      kind === "entry_unsealed" ? body?.body?.seed : kind === "seed_revealed" && body?.seed;
+    const commitment = seed && (await commitmentTo(seed).catch(() => null));
+    if (commitment && !(this.#seeds.get(commitment)?.seq <= seq)) {
+      this.#seeds.set(commitment, { seed, seq });
+    }
+  }
+
+  at(seq) {
+    return this.#bySeq.get(seq);
+  }
+
+  withHash(hash) {
+    return this.#byHash.get(hash);
+  }
+
+  forksAt(seq) {
+    return this.#forks.has(seq);
+  }
+
+  seedOf(commitment) {
+    return this.#seeds.get(commitment);
+  }
+
+  requestCalledAt(seq) {
+    return this.at(seq)?.kind === "roll_called" ? this.at(seq).body?.request : undefined;
+  }
+
+  /** The first entry in which `event` happened, if that was before `seq`. */
+  firstBefore(event, seq) {
+    const first = this.#firsts.get(event);
+    return first?.seq < seq ? first : undefined;
+  }
+
+  /** Whether an unbroken chain leads to it from the first entry, with every open body. */
+  hasAllBefore({ seq, prev }) {
+    for (let next; (next = this.at(this.#wholeTo + 1)); this.#wholeTo++) {
+      if (!next.sealed && !next.body) break;
+      if (next.seq > 1 && next.prev !== this.at(this.#wholeTo).hash) break;
+    }
+    return seq === 1 || (seq - 1 <= this.#wholeTo && this.at(seq - 1)?.hash === prev);
+  }
+
+  /** The entry that committed to the seeds in use at `entry`, if an unbroken chain leads there. */
+  committerFor(entry) {
+    const walked = [];
+    for (let later = entry; ;) {
+      const seen = this.at(later.seq - 1);
+      if (!seen || seen.hash !== later.prev) return null;
+      const committer = commits(seen) ? seen : seen.committer;
+      if (committer) {
+        for (const each of walked) each.committer = committer; // Keeps a whole log linear.
+        return committer.body?.commitments ? committer : null;
+      }
+      walked.push((later = seen));
+    }
+  }
+}
+
+async function neededLater(kind, body) {
+  if (kind === "roll") return { draw: body.draw };
+  if (kind === "entry_unsealed")
+    return { seq: body.seq, body_hash: await digest(body.body ?? null) };
+  return body;
+}
+
+const startsRotation = ({ kind, sealed }) => kind === "seed_revealed" && !sealed;
+const commits = (entry) => entry.kind === "campaign_opened" || startsRotation(entry);
+
+/** What happens in an entry that may happen only once: each in a name, and in words. */
+function eventsOf(entry) {
+  const { kind, author, body } = entry;
+  const event = (words, ...name) => [JSON.stringify(name), words];
+  if (commits(entry)) {
+    const commitments = [body.commitments?.public, body.commitments?.hidden];
+    return commitments.map((each) => event("committed to the same seed", "commitment", each));
+  }
+  switch (kind) {
+    case "roll":
+      return [event("used the same nonce", author, body.draw?.nonce_by, body.draw?.nonce)];
+    case "key_issued":
+      return [event("issued a key with the same id", kind, body.id)];
+    case "key_revoked":
+      return [event("revoked the same key", kind, body.id)];
+    case "roll_voided":
+    case "entry_unsealed":
+    case "call_cancelled":
+      return [event(`did the same to entry ${body.seq}`, kind, body.seq)];
+    default:
+      return [];
+  }
+}
+
+/**
+ * A fault is reported as soon as it can be seen. That there is none may take every earlier entry to
+ * say, and until they have been read the check is left out.
+ */
+function checkAgainstLog(entry, log) {
+  const whole = log.hasAllBefore(entry);
+  const earlier = (...name) => log.firstBefore(JSON.stringify(name), entry.seq);
+  const checks = {};
+  for (const [name, faultsOf, complete, sound] of [
+    ["form", faultsOfForm, entry.body && KINDS.has(entry.kind), "It has the form of its kind."],
+    ["key", faultsOfKey, whole, "Its author held a key that could write it."],
+    ["history", faultsOfHistory, whole, "What can be read of the log before it allows it."],
+  ]) {
+    const check = orFail(() => {
+      const [fault] = faultsOf(entry, { log, whole, earlier });
+      return fault ? failed(fault) : complete && passed(sound);
+    });
+    if (check) checks[name] = check;
+  }
+  return checks;
+}
+
+function* faultsOfForm(entry) {
+  const { seq, kind, author, sealed, body } = entry;
+  if ((kind === "campaign_opened") !== (seq === 1)) yield "The first entry alone opens a campaign.";
+  if (!KINDS.has(kind)) return;
+  if (sealed && !KINDS.get(kind).sealable) yield "It is sealed, and its kind is for all to see.";
+  if (!body) return;
+  if (!/^[0-9a-f]{32}$/.test(body.salt)) yield "Its salt is not 16 bytes.";
+  if (sealed !== "visibility" in body)
+    yield "Its header and body disagree on whether it is sealed.";
+  if (commits(entry) && body.commitments.public === body.commitments.hidden) {
+    yield "It commits to one seed as both the public and the hidden one.";
+  }
+  if (kind !== "roll") return;
+  const { nonce_by, position } = body.draw;
+  if (!["client", "service"].includes(nonce_by))
+    yield "Its nonce is by neither client nor service.";
+  if (!isWholeFrom(0, LONGEST_BATCH, position)) yield "No batch has such a position.";
+  if (body.visibility === "private" && body.reader !== author)
+    yield "It is private to another key.";
+}
+
+function* faultsOfKey({ kind, author, body }, { whole, earlier }) {
+  const revoked = earlier("key_revoked", author);
+  if (revoked) yield `Entry ${revoked.seq} had revoked its author's key.`;
+  const issued = author === "admin" ? ADMIN : earlier("key_issued", author)?.body;
+  if (!issued && whole) yield "Its author was never issued a key.";
+  if (issued && body && !isSameKey(issued, body.by)) yield "Its `by` is not its author's key.";
+  const role = (issued ?? body?.by)?.role;
+  if (ROLES.includes(role) && KINDS.get(kind)?.writers.includes(role) === false) {
+    yield `Its author's role is ${role}, which may not write it.`;
+  }
+}
+
+function* faultsOfHistory(entry, past) {
+  const { seq, kind, sealed, body } = entry;
+  const before = past.log.withHash(entry.prev);
+  if (before && startsRotation(before) !== (kind === "seed_revealed" && sealed)) {
+    yield "A rotation reveals the public seed and, in the very next entry, the hidden one.";
+  }
+  if (!body) return;
+  const batchStart = kind === "roll" ? seq - body.draw.position : seq;
+  for (const [event, words] of eventsOf(entry)) {
+    const first = past.log.firstBefore(event, batchStart);
+    if (first) yield `Entry ${first.seq} ${words}.`;
+  }
+  if (kind === "roll") yield* faultsOfBatch(entry, past);
+  if (kind === "key_revoked" || kind === "token_replaced") yield* faultsOfKeyChange(entry, past);
+  if (["roll_voided", "entry_unsealed", "call_cancelled"].includes(kind)) {
+    yield* faultsOfTarget(entry, past);
+  }
+}
+
+/** With a free choice of position, a service could choose among several sets of dice. */
+function* faultsOfBatch({ seq, author, body: { draw } }, { log }) {
+  for (let position = 0; position < Math.min(draw.position, LONGEST_BATCH); position++) {
+    const place = seq - draw.position + position;
+    const other = log.at(place);
+    const { nonce, nonce_by, position: shown } = other?.body?.draw ?? { ...draw, position };
+    const inBatch = nonce === draw.nonce && nonce_by === draw.nonce_by && shown === position;
+    if (place < 1 || !inBatch || (other && (other.kind !== "roll" || other.author !== author))) {
+      yield `It claims position ${draw.position} in a batch that is not there.`;
+    }
+  }
+}
+
+function* faultsOfKeyChange({ body }, { whole, earlier }) {
+  const issued = earlier("key_issued", body.id);
+  if (issued ? !isSameKey(issued.body, body) : whole) yield "No such key had been issued.";
+  if (earlier("key_revoked", body.id)) yield "That key had been revoked.";
+}
+
+function* faultsOfTarget({ seq, kind, sealed, body }, { log, whole, earlier }) {
+  if (!isWholeFrom(1, seq - 1, body.seq)) yield "It names no earlier entry.";
+  const target = log.at(body.seq);
+  if (!target) return;
+  if (kind === "entry_unsealed") {
+    if (!target.sealed) yield `Entry ${body.seq} was never sealed.`;
+    const shown = log.at(seq).body?.body_hash;
+    if (shown !== target.body_hash) yield `The body that it shows is not entry ${body.seq}'s.`;
+    return;
+  }
+  const wanted = kind === "roll_voided" ? "roll" : "roll_called";
+  if (target.kind !== wanted) yield `Entry ${body.seq} is not of the kind ${wanted}.`;
+  const hidden = target.sealed && !earlier("entry_unsealed", body.seq);
+  if (sealed ? !hidden : hidden && whole) yield `It is not as hidden as entry ${body.seq} was.`;
+}
+
+const isSameKey = (one, other) => one.name === other.name && one.role === other.role;
+const isWholeFrom = (low, high, value) => Number.isInteger(value) && value >= low && value <= high;
+
+function hasPossibleFaces({ sides, faces, fate }) {
+  return faces.every((face) => isWholeFrom(1, sides, face + (fate ? FATE_OFFSET : 0)));
 }
 
 async function checkBody({ body, body_hash, sealed }) {
@@ -703,19 +1342,20 @@ async function checkBody({ body, body_hash, sealed }) {
     : failed("It does not match the hash in the header.");
 }
 
-function checkNonce(draw, nonce) {
-  if (!draw) return unchecked("That takes a body that has been checked.");
-  return draw.nonce === nonce && draw.nonce_by === "client"
-    ? passed("It records the nonce that this client chose.")
-    : failed("It does not record the nonce that this client chose.");
+function reportOf(seq, checks) {
+  const statuses = Object.values(checks).map((check) => check.status);
+  const whole = statuses.includes("unchecked") ? "incomplete" : "passed";
+  return { seq, status: statuses.includes("failed") ? "failed" : whole, checks };
 }
 
 /** An entry so misshapen that a check throws has failed that check. */
-async function orFail(check) {
+function orFail(check) {
+  const malformed = (error) => failed(`It is malformed: ${error.message}`);
   try {
-    return await check();
+    const outcome = check();
+    return outcome instanceof Promise ? outcome.catch(malformed) : outcome;
   } catch (error) {
-    return failed(`It is malformed: ${error.message}`);
+    return malformed(error);
   }
 }
 

@@ -1,0 +1,244 @@
+// A memory for the client in rollbook.js. It pins the service's keys, keeps the head of its log, and
+// raises an alarm when an answer disagrees with them or with what was sent. See memory.d.ts.
+
+import { falseEntry, flagsOn, receiptFor, seedChanged, wrongAnswer } from "./memory-alarms.js";
+import { pin } from "./memory-keys.js";
+import { LogCheck } from "./memory-log.js";
+import { StoredRecord } from "./memory-record.js";
+import { compareAnswer } from "./rollbook.js";
+
+/** @import { Alarm, AnyRequest, Campaign, Evidence, Jwks, Rollbook } from "./rollbook.js" */
+/** @import { Sent, SignedEntry } from "./rollbook.js" */
+/** @import { MemoryOptions, Store } from "./memory.js" */
+/** @import { Asked, Remembered } from "./memory-record.js" */
+
+const ASKED_KEPT = 50;
+const LOSSES = ["shortened", "forked", "restored"];
+
+/** @param {{ url: string, campaign: string | null }} client */
+export function memoryKey({ url, campaign }) {
+  const { origin, pathname } = new URL(url);
+  return `rollbook.memory ${origin}${pathname.replace(/\/+$/, "")} ${campaign}`;
+}
+
+export class Memory {
+  #store;
+  #options;
+  /** @type {Map<string, StoredRecord>} */
+  #records = new Map();
+
+  /** @param {Store} store @param {MemoryOptions} [options] */
+  constructor(store, options = {}) {
+    if (typeof store?.getItem !== "function" || typeof store.setItem !== "function") {
+      throw new TypeError("A store needs `getItem` and `setItem`, as `localStorage` has.");
+    }
+    this.#store = store;
+    this.#options = options;
+  }
+
+  /** @param {Rollbook} client One that has no memory. @param {Jwks} [jwks] */
+  watch(client, jwks) {
+    const key = memoryKey(client);
+    const stored = this.#records.get(key) ?? new StoredRecord(this.#store, key, this.#options);
+    this.#records.set(key, stored);
+    return new CampaignMemory(stored, client, jwks);
+  }
+}
+
+/** What a client calls. Each `ask` sends one of its requests. */
+class CampaignMemory {
+  #stored;
+  #client;
+  #given;
+
+  /** @param {StoredRecord} stored @param {Rollbook} client @param {Jwks} [given] */
+  constructor(stored, client, given) {
+    this.#stored = stored;
+    this.#client = client;
+    this.#given = given;
+  }
+
+  /** @param {AbortSignal} [signal] */
+  async look(signal) {
+    const campaign = await this.#check(signal).look();
+    await this.#stored.update(settleSealedAnswers);
+    return campaign;
+  }
+
+  /** @param {() => Promise<Campaign>} ask @param {AbortSignal} [signal] */
+  async readCampaign(ask, signal) {
+    const before = await this.#stored.read();
+    const campaign = await ask();
+    await this.#check(signal).seeCampaign(campaign, before);
+    return campaign;
+  }
+
+  /** @param {() => Promise<{ items: SignedEntry[] }>} ask @param {AbortSignal} [signal] */
+  async readEntries(ask, signal) {
+    const before = await this.#stored.read();
+    const page = await ask();
+    await this.#check(signal).see(page.items, before);
+    return page;
+  }
+
+  /** @param {() => Promise<SignedEntry[]>} ask @param {Sent[]} sents @param {AbortSignal} [signal] */
+  async write(ask, sents, signal) {
+    const [sent] = sents;
+    const called = sent?.call ? await this.#requestCalledAt(sent.call, signal) : undefined;
+    const asked = sent?.kind === "roll" ? await this.#beforeRolling(sent, signal) : null;
+    const before = await this.#stored.read();
+    const entries = await ask();
+
+    await this.#stored.update((record, raise) => {
+      wrongAnswers(entries, sents, called).forEach(raise);
+      if (asked) checkSeeds(record, raise, asked, entries);
+    });
+    const check = this.#check(signal, this.#client.with({ retryFor: 0 }));
+    try {
+      await check.see(entries, before, true);
+      const { furthest } = this.#stored.latest;
+      if (furthest) await check.readUpTo(furthest.seq);
+    } catch {
+      // The answer is hers whatever happens now, and the next look makes up for it.
+    }
+    await this.#stored.update(settleSealedAnswers);
+    return entries;
+  }
+
+  /** Gives a function that tells, once for each loss of entries, the `seq` to go on from. */
+  async watchRewinds() {
+    let { count } = (await this.#stored.read()).rewind;
+    return () => {
+      const { rewind } = this.#stored.latest;
+      const isNew = rewind.count > count;
+      count = rewind.count;
+      return isNew ? rewind.to : null;
+    };
+  }
+
+  async alarms() {
+    const { alarms } = await this.#stored.read();
+    return structuredClone(alarms.filter((alarm) => !alarm.acknowledged));
+  }
+
+  async doubtsTheLog() {
+    return (await this.alarms()).some(({ kind }) => LOSSES.includes(kind));
+  }
+
+  /** @param {string[]} [ids] */
+  async acknowledge(ids) {
+    if (ids !== undefined && !Array.isArray(ids))
+      throw new TypeError("Pass a list of alarms' ids.");
+    await this.#stored.update((record) => {
+      for (const alarm of record.alarms) {
+        if (alarm.acknowledged || (ids && !ids.includes(alarm.id))) continue;
+        alarm.acknowledged = true;
+        if (alarm.jwks) pin(record, alarm.jwks);
+      }
+    });
+  }
+
+  /** @returns {Promise<Evidence>} */
+  async evidence() {
+    const { keys, head, furthest, alarms } = structuredClone(await this.#stored.read());
+    const held = [head, furthest, ...alarms.flatMap(({ kept }) => kept)].flatMap((it) => it ?? []);
+    const items = [...new Map(held.map((entry) => [entry.hash, entry])).values()];
+    const { url, campaign } = this.#client;
+    return { service: url, campaign: String(campaign), keys: keys ?? [], items, alarms };
+  }
+
+  /** @param {SignedEntry} entry */
+  async flagsOn(entry) {
+    return flagsOn(await this.#stored.read(), entry);
+  }
+
+  /** @param {SignedEntry} entry @param {string} why */
+  async reportFalse(entry, why) {
+    await this.#stored.update((_, raise) => raise(falseEntry(entry, why)));
+  }
+
+  async pinnedKeys() {
+    return { keys: structuredClone((await this.#stored.read()).keys) ?? [] };
+  }
+
+  async forget() {
+    await this.#stored.drop();
+  }
+
+  /** @param {AbortSignal} [signal] */
+  #check(signal, client = this.#client) {
+    return new LogCheck({ stored: this.#stored, client, given: this.#given, signal });
+  }
+
+  /** @param {number} seq @param {AbortSignal} [signal] */
+  async #requestCalledAt(seq, signal) {
+    const ask = async () => ({ items: [await this.#client.entry(seq, { signal })] });
+    const [call] = /** @type {any[]} */ ((await this.readEntries(ask, signal)).items);
+    // Without a call, no answer can be right.
+    const isCall = call.seq === seq && call.kind === "roll_called";
+    return /** @type {AnyRequest} */ ((isCall && call.body?.request) || {});
+  }
+
+  /**
+   * A retry is held to the commitments from before the service first saw its nonce.
+   * @param {Sent} sent
+   * @param {AbortSignal} [signal]
+   */
+  async #beforeRolling({ author, key }, signal) {
+    const id = `${author} ${key}`;
+    const earlier = (/** @type {Remembered} */ record) => record.asked.find((it) => it.id === id);
+    const retried = earlier(await this.#stored.read());
+    if (retried) return retried;
+    const { head, commitments } = await this.look(signal);
+    const known = { public: commitments?.public, hidden: commitments?.hidden };
+    const asked = { id, head: head.seq, commitments: known };
+    return this.#stored.update((record) => {
+      if (!earlier(record)) record.asked = [...record.asked, asked].slice(-ASKED_KEPT);
+      return earlier(record) ?? asked;
+    });
+  }
+}
+
+/** @param {SignedEntry[]} entries @param {Sent[]} sents @param {AnyRequest} [called] */
+function wrongAnswers(entries, sents, called) {
+  if (sents.length && !entries.length) {
+    return [wrongAnswer(undefined, sents[0], ["The answer has no entries."])];
+  }
+  return sents.slice(0, entries.length).flatMap((sent, index) => {
+    const checks = Object.values(compareAnswer(entries[index], sent, called));
+    const faults = checks.flatMap(({ status, detail }) => (status === "failed" ? detail : []));
+    return faults.length ? wrongAnswer(entries[index], sent, [...new Set(faults)]) : [];
+  });
+}
+
+/**
+ * @param {Remembered} record
+ * @param {(alarm: Alarm) => void} raise
+ * @param {Asked} asked
+ * @param {any[]} entries They may have any shape.
+ */
+function checkSeeds(record, raise, asked, entries) {
+  // An entry up to that head is the replay of a roll that was made before.
+  const rolled = entries.filter((entry) => entry?.seq > asked.head);
+  for (const entry of rolled.filter(({ body }) => body)) {
+    const known = asked.commitments[entry.sealed ? "hidden" : "public"];
+    if (entry.body.draw?.commitment !== known) raise(seedChanged(entry));
+  }
+  const sealed = rolled.filter(({ body }) => !body).map(receiptFor);
+  record.asked = record.asked.filter(({ id }) => id !== asked.id);
+  if (sealed.length) record.asked = [...record.asked, { ...asked, sealed }].slice(-ASKED_KEPT);
+}
+
+/**
+ * A sealed roll shows no commitment, so only a rotation in the log before it can tell.
+ * @param {Remembered} record
+ * @param {(alarm: Alarm) => void} raise
+ */
+function settleSealedAnswers(record, raise) {
+  record.asked = record.asked.filter(({ head, sealed }) => {
+    if (!sealed) return true;
+    const rotated = record.rotations.some((seq) => seq > head && seq < sealed[0].seq);
+    if (rotated) sealed.map(seedChanged).forEach(raise);
+    return !rotated && Number(record.head?.seq ?? 0) < sealed[0].seq;
+  });
+}
