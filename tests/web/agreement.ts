@@ -1,12 +1,15 @@
-// test_types.py compiles this beside copies of rollbook.d.ts and rollbook.js.
+// test_types.py compiles this beside copies of the modules and their declared types.
 
-import * as declared from "./declared.js";
+import * as declaredMemory from "./memory.js";
+import * as declared from "./rollbook.js";
+import * as writtenMemory from "./written-memory.js";
 import * as written from "./written.js";
 
 type None<Names extends never> = Names;
 type Unshared<One, Other> = Exclude<keyof One, keyof Other> | Exclude<keyof Other, keyof One>;
 
 export type Exports = None<Unshared<typeof declared, typeof written>>;
+export type MemoryExports = None<Unshared<typeof declaredMemory, typeof writtenMemory>>;
 export type Client = None<Unshared<declared.Rollbook, written.Rollbook>>;
 export type Verifier = None<Unshared<declared.Verifier, written.Verifier>>;
 export type Errors = None<Unshared<declared.RollbookError, written.RollbookError>>;
@@ -15,7 +18,10 @@ export type Errors = None<Unshared<declared.RollbookError, written.RollbookError
 export const module: Omit<typeof declared, "Verifier" | "Rollbook"> = written;
 export const client: Omit<declared.Rollbook, "verify" | "with"> = new written.Rollbook({});
 
+export const memory: typeof declaredMemory = writtenMemory;
+
 export async function use(table: declared.Rollbook) {
+  table.with({ memory: new declaredMemory.Memory(localStorage, { onAlarm: ({ text }) => text }) });
   const entry = await table.roll({ system: "notation", expression: "2d6" });
   const total: number | undefined = entry.body?.result.total;
   // @ts-expect-error: a notation roll has no `successes`.

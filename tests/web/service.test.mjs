@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { dieTerms, Rollbook } from "../../functions/rollbook/web/rollbook.js";
+import { dieTerms, Rollbook, Verifier } from "../../functions/rollbook/web/rollbook.js";
 
 const admin = new Rollbook({
   url: process.env.ROLLBOOK_URL,
@@ -85,6 +85,16 @@ test("a blind roll is checked only as far as it has been unsealed", async () => 
   assert.deepEqual(await seen(), ["passed", "unchecked"]);
   await gm.unseal(hidden.seq, { confirm: true });
   assert.deepEqual(await seen(), ["passed", "passed"]);
+});
+
+test("the end of a log is enough to pass its rolls", async () => {
+  const { gm, ana } = await openTable();
+  const [rotation] = await gm.rotateSeeds();
+  const rolls = await ana.rollBatch([FROLON, FROLON]);
+  await gm.rotateSeeds();
+  const verifier = new Verifier({ campaign: gm.campaign, jwks: await gm.jwks() });
+  for await (const entry of gm.entries({ after: rotation.seq - 1 })) await verifier.add(entry);
+  for (const roll of rolls) assert.equal((await verifier.check(roll)).status, "passed");
 });
 
 test("with keys pinned, the service's own are not trusted", async () => {

@@ -29,6 +29,8 @@ def test_the_console_allows_no_script_or_style_but_its_own(anyone):
     [
         ("rollbook.js", "text/javascript"),
         ("rollbook.d.ts", "text/plain"),
+        ("memory.js", "text/javascript"),
+        ("memory.d.ts", "text/plain"),
         ("console/shell/theme.css", "text/css"),
         ("console/shell/icon.svg", "image/svg+xml"),
     ],
@@ -73,7 +75,7 @@ def test_a_bare_stage_gets_its_slash(anyone, path, status, location):
 
 
 def test_the_page_uses_every_file_and_no_others(anyone):
-    used, waiting = set(), ["/"]
+    used, waiting = set(), ["/", "/web/memory.js"]
     while waiting:
         used.add(url := waiting.pop())
         answer = anyone.get(url)
@@ -84,6 +86,7 @@ def test_the_page_uses_every_file_and_no_others(anyone):
     files = {f"/web/{it.relative_to(WEB).as_posix()}" for it in WEB.rglob("*") if it.is_file()}
     assert files - used == {
         "/web/rollbook.d.ts",
+        "/web/memory.d.ts",
         "/web/package.json",
         "/web/console/shell/index.html",
     }

@@ -1,4 +1,4 @@
-"""rollbook.d.ts, held by the TypeScript compiler to the module and to the service's answers."""
+"""The declared types, held by the compiler to the modules and to the service's answers."""
 
 import json
 import shutil
@@ -74,8 +74,10 @@ def answers(gm):
 
 
 def test_the_types_agree_with_the_module_and_the_service(gm, tmp_path):
-    shutil.copy(WEB / "rollbook.d.ts", tmp_path / "declared.d.ts")
     shutil.copy(WEB / "rollbook.js", tmp_path / "written.js")
+    for file in (*WEB.glob("memory*"), WEB / "rollbook.d.ts"):
+        name = "written-memory.js" if file.name == "memory.js" else file.name
+        shutil.copy(file, tmp_path / name)
     typed = (
         f"export const answer{place}: declared.{name} = {json.dumps(answer, indent=1)};\n"
         for place, (name, answer) in enumerate(answers(gm))

@@ -110,6 +110,28 @@ test("what rests on an entry that is missing or forged is unchecked", async () =
   assert.deepEqual(await report(forged, ROLL), lacking("chain", "dice"));
 });
 
+test("a check that needs the whole log is left out until that has been read", async () => {
+  const { campaign } = log.entries[0];
+  const again = { ...log.entries[ROLL - 1], at: log.entries.at(-1).at };
+  const reported = async (entries, entry) => {
+    const verifier = new Verifier({ campaign, jwks: { keys: [jwk] } });
+    for (const each of entries) await verifier.add(each);
+    const { checks } = await verifier.check(entry);
+    return ["form", "key", "history"].map((name) => checks[name]?.status);
+  };
+  const entries = signedAnew([...log.entries, again]);
+  const [roll, repeat] = [entries[ROLL - 1], entries.at(-1)];
+  assert.deepEqual(await reported(entries, roll), ["passed", "passed", "passed"]);
+  assert.deepEqual(await reported(entries.slice(ROLL - 1), roll), ["passed", undefined, undefined]);
+  assert.deepEqual(await reported(entries.slice(ROLL - 1), repeat), [
+    "passed",
+    undefined,
+    "failed",
+  ]);
+  const keysWithheld = entries.map((it) => (it.kind === "key_issued" ? { ...it, body: null } : it));
+  assert.deepEqual(await reported(keysWithheld, roll), ["passed", undefined, undefined]);
+});
+
 test("a broken chain, a clock set back and a fork each fail", async () => {
   const other = signedAnew(log.entries);
   assert.deepEqual(await failures([...log.entries.slice(0, 3), other[3]], ROLL), ["chain"]);

@@ -11,24 +11,35 @@ const FLAGS = ["wrong_answer", "seed_changed"];
 const RECEIPT = "format campaign seq kind at author sealed kid prev body_hash hash signature";
 const ALARMS_OF_A_KIND = 10;
 const EVENTS_OF_A_KIND = 200;
-// In characters, so that a service cannot fill the store.
+// So that a service cannot fill the store.
 const LONGEST_FIELD = 200;
 const LONGEST_TEXT = 600;
 const LONGEST_BODY = 100_000;
+const DEEPEST_BODY = 32;
 const SAVE_IT = "Save the evidence, and ask whoever runs the service.";
 
-/** @param {unknown} value @param {number} limit */
-const fits = (value, limit) => value !== undefined && JSON.stringify(value).length <= limit;
+/** Whether it is safe to store, copy and print. @param {unknown} value */
+export function isShortValue(value) {
+  return value !== undefined && typeof value !== "object" && `${value}`.length <= LONGEST_FIELD;
+}
+
+/** @param {unknown} value @param {number} levels @returns {boolean} */
+function isShallow(value, levels) {
+  if (value === null || typeof value !== "object") return true;
+  return levels > 0 && Object.values(value).every((each) => isShallow(each, levels - 1));
+}
 
 /** @param {any} entry It may have any shape. @returns {Receipt} */
 export function receiptFor(entry) {
-  const fields = RECEIPT.split(" ").filter((name) => fits(entry?.[name], LONGEST_FIELD));
+  const fields = RECEIPT.split(" ").filter((name) => isShortValue(entry?.[name]));
   return /** @type {Receipt} */ (Object.fromEntries(fields.map((name) => [name, entry[name]])));
 }
 
 /** @param {any} entry */
 function withBody(entry) {
-  return { ...receiptFor(entry), ...(fits(entry?.body, LONGEST_BODY) && { body: entry.body }) };
+  const body = entry?.body ?? null;
+  const fits = isShallow(body, DEEPEST_BODY) && JSON.stringify(body).length <= LONGEST_BODY;
+  return { ...receiptFor(entry), ...(fits && { body }) };
 }
 
 /** @param {any} entry */
@@ -84,7 +95,7 @@ export function restored(kept, seen, { seq, at }) {
 export function unannouncedKey(entry, jwks) {
   const text =
     `${named(entry)} is signed by a key that the pinned key has not announced. Ask whoever runs ` +
-    "the service. Acknowledging this trusts the keys that the service lists.";
+    "the service. Acknowledging this trusts any keys that the service listed.";
   return newAlarm("unannounced_key", entry, { seen: [receiptFor(entry)], jwks, text });
 }
 
@@ -149,7 +160,9 @@ export function keep(record, alarm) {
 /** @param {Remembered} record @param {SignedEntry} entry @returns {Flag[]} */
 export function flagsOn({ raised }, entry) {
   return FLAGS.flatMap((kind) => {
-    const event = raised.find(({ id }) => `${id}:`.startsWith(`${kind}:${entry?.hash}:`));
+    const event = raised.find(({ id }) =>
+      `${id}:`.startsWith(`${kind}:${receiptFor(entry).hash}:`),
+    );
     return event ? [{ kind, text: event.text }] : [];
   });
 }

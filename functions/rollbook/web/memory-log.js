@@ -14,8 +14,16 @@ const ROTATIONS_KEPT = 50;
 const RESTORES_KEPT = 20;
 
 /**
- * One call's dealings with the log. Several take `before`, the record as it was before a request was
- * sent: another tab may have seen more since, which the answer could not have known of.
+ * @typedef {object} Through
+ * @property {StoredRecord} stored
+ * @property {Rollbook} client One that has no memory.
+ * @property {Jwks} [given] The caller's own keys.
+ * @property {AbortSignal} [signal]
+ */
+
+/**
+ * One call's dealings with the log. `before` is the record as it was before a request was sent:
+ * another tab may have seen more since, which the answer could not have known of.
  */
 export class LogCheck {
   #through;
@@ -23,13 +31,7 @@ export class LogCheck {
   #client;
   #signal;
 
-  /**
-   * @param {object} through
-   * @param {StoredRecord} through.stored
-   * @param {Rollbook} through.client One that has no memory.
-   * @param {Jwks} [through.given]
-   * @param {AbortSignal} [through.signal]
-   */
+  /** @param {Through} through */
   constructor(through) {
     this.#through = through;
     this.#stored = through.stored;
@@ -44,7 +46,7 @@ export class LogCheck {
     await this.seeCampaign(campaign, before);
     const { head } = campaign;
     const { rewind } = this.#stored.latest;
-    const missing = await this.readUpTo(head.seq);
+    const missing = await this.#readUpTo(head.seq);
     await this.#stored.update((record, raise) => {
       if (record.rewind.count !== rewind.count) return;
       if (missing) raise(withheld(head, missing));
@@ -54,8 +56,36 @@ export class LogCheck {
     return campaign;
   }
 
+  /**
+   * Ties the answer to a write to the remembered head, whether it comes after that or before.
+   * @param {SignedEntry[]} entries
+   * @param {Remembered} before
+   */
+  async seeAnswer(entries, before) {
+    const answers = await this.#signedAmong(entries, true);
+    await this.#hold(answers, before);
+    const { furthest } = this.#stored.latest;
+    if (furthest) await this.#readUpTo(furthest.seq);
+    const [answer, now] = [answers.at(-1), this.#stored.latest];
+    if (!answer || !now.head || now.rewind.count !== before.rewind.count) return;
+
+    // Or a service could pass off any roll as the replay of an old one.
+    const end = Math.min(now.head.seq - 1, answer.seq + MOST_IN_A_LOOK);
+    for (let from = answer; from.seq < end;) {
+      const page = await this.#page(from.seq, end);
+      const signed = [from, ...(await this.#signedAmong(page))];
+      await this.#hold(signed, now);
+      const next = signed.findLast(({ seq }, index) => seq === from.seq + index) ?? from;
+      if (next.seq === from.seq) {
+        const alarm = withheld(now.head, from.seq + 1);
+        return this.#stored.update((_, raise) => raise(alarm));
+      }
+      from = next;
+    }
+  }
+
   /** Gives the `seq` of an entry that the service left out, if it did. @param {number} last */
-  async readUpTo(last) {
+  async #readUpTo(last) {
     for (let left = MOST_IN_A_LOOK; ; left -= PAGE) {
       const before = await this.#stored.read();
       if (before.head && before.head.seq >= last) return null;
@@ -65,24 +95,25 @@ export class LogCheck {
         return entry ? null : last;
       }
       const after = before.head.seq;
-      const wanted = Math.min(last - after, PAGE);
-      const page = [];
-      for await (const entry of this.#client.entries({
-        after,
-        limit: wanted,
-        signal: this.#signal,
-      })) {
-        if (page.push(entry) === wanted) break;
-      }
+      const end = Math.min(last, after + PAGE);
+      const page = await this.#page(after, end);
       await this.see(page, before);
-      const gap = [...page, null].findIndex((entry, index) => entry?.seq !== after + index + 1);
-      if (gap < wanted) return after + gap + 1;
+      const missing = after + 1 + [...page, null].findIndex((it, at) => it?.seq !== after + 1 + at);
+      if (missing <= end) return missing;
+      if (end === last) return null;
       // An alarm has said why the chain stops short. The last entry is still worth keeping.
-      if ((this.#stored.latest.head?.seq ?? 0) < after + wanted) {
-        if (after + wanted === last) return null;
-        left = 0;
-      }
+      if ((this.#stored.latest.head?.seq ?? 0) < end) left = 0;
     }
+  }
+
+  /** @param {number} after @param {number} last */
+  async #page(after, last) {
+    const query = { after, limit: Math.min(last - after, PAGE), signal: this.#signal };
+    const page = [];
+    for await (const entry of this.#client.entries(query)) {
+      if (page.push(entry) === query.limit) break;
+    }
+    return page;
   }
 
   /** @param {Campaign} campaign @param {Remembered} before */
@@ -101,22 +132,28 @@ export class LogCheck {
     }
   }
 
+  /** @param {SignedEntry[]} entries @param {Remembered} before */
+  async see(entries, before) {
+    await this.#hold(await this.#signedAmong(entries), before);
+  }
+
   /**
-   * @param {SignedEntry[]} entries
+   * Against the remembered entries, and one another.
+   * @param {Receipt[]} signed
    * @param {Remembered} before
-   * @param {boolean} [own] Whether they answer this client's write.
    */
-  async see(entries, before, own) {
-    const signed = await this.#signedAmong(entries, own);
+  async #hold(signed, before) {
     if (!signed.length) return;
-    const fork = await this.#stored.update((record) => {
+    const fork = await this.#stored.update((record, raise) => {
       // They may be from the log as it was before a loss that has been reported since.
       if (record.rewind.count !== before.rewind.count) return null;
       record.head ??= signed[signed.length - 1];
-      for (const entry of signed) {
-        const lost = heldIn(record).filter((held) => disagree(held, entry));
-        if (lost.length)
-          return { lost: heldIn(record).filter(({ seq }) => seq >= lost[0].seq), entry };
+      for (const [index, entry] of signed.entries()) {
+        const held = heldIn(record);
+        const first = held.findIndex((each) => disagree(each, entry));
+        if (first >= 0) return { lost: held.slice(first), entry };
+        const earlier = signed[index - 1];
+        if (earlier && disagree(earlier, entry)) raise(forked([earlier], [entry]));
         advance(record, entry);
       }
       return null;
@@ -127,12 +164,12 @@ export class LogCheck {
   /**
    * In order, the receipts of those that a pinned key signed. It raises an alarm for the rest.
    * @param {SignedEntry[]} entries
-   * @param {boolean} [own]
+   * @param {boolean} [own] Whether they answer this client's write.
    */
   async #signedAmong(entries, own) {
     const campaign = String(this.#client.campaign);
     const shaped = entries.filter((entry) => !misshapen(entry, campaign));
-    const keys = shaped.length ? await keysFor(shaped, this.#through) : [];
+    const keys = shaped.length ? await keysFor(shaped, this.#through, own) : [];
     const verifier = new Verifier({ campaign, jwks: { keys } });
     const judged = await Promise.all(
       entries.map(async (entry) => {

@@ -107,7 +107,7 @@ export class StoredRecord {
    */
   async #inTurn(work) {
     const turn = Promise.resolve(turns.get(this.#key)).then(() =>
-      this.#locked(async () => work(await this.#load())),
+      this.#locked(async () => work(await this.#readable())),
     );
     const over = turn.catch(() => {});
     turns.set(this.#key, over);
@@ -136,25 +136,30 @@ export class StoredRecord {
   }
 
   /** A record that could not be read is never written over. */
-  async #load() {
+  async #readable() {
     try {
-      const stored = (await this.#store.getItem(this.#key)) ?? "";
-      if (stored === this.#stored) return true;
-      const found = stored ? parsed(stored) : blank();
-      if (found?.version > VERSION) throw new Error("a later version of Rollbook wrote it");
-      this.#stored = stored;
-      if (isRecord(found)) {
-        this.#record = found;
-        for (const alarm of this.#unsaved) keep(found, alarm);
-      } else {
-        const text = "What this client had stored of the log was damaged, and has been replaced.";
-        this.#notify(`${text} It may not notice a change to entries that it saw before.`);
-        await this.#save();
-      }
+      await this.#load();
+      this.#failing.delete("read");
       return true;
     } catch (error) {
       this.#fail("read", error);
       return false;
+    }
+  }
+
+  async #load() {
+    const stored = (await this.#store.getItem(this.#key)) ?? "";
+    if (stored === this.#stored) return;
+    const found = stored === "" ? blank() : parsed(stored);
+    if (found?.version > VERSION) throw new Error("a later version of Rollbook wrote it");
+    this.#stored = stored;
+    if (isRecord(found)) {
+      this.#record = found;
+      for (const alarm of this.#unsaved) keep(found, alarm);
+    } else {
+      const text = "What this client had stored of the log was damaged, and has been replaced.";
+      this.#notify(`${text} It may not notice a change to entries that it saw before.`);
+      await this.#save();
     }
   }
 

@@ -1,11 +1,18 @@
 // A memory for the client in rollbook.js. It pins the service's keys, keeps the head of its log, and
 // raises an alarm when an answer disagrees with them or with what was sent. See memory.d.ts.
 
-import { falseEntry, flagsOn, receiptFor, seedChanged, wrongAnswer } from "./memory-alarms.js";
+import {
+  falseEntry,
+  flagsOn,
+  isShortValue,
+  receiptFor,
+  seedChanged,
+  wrongAnswer,
+} from "./memory-alarms.js";
 import { pin } from "./memory-keys.js";
 import { LogCheck } from "./memory-log.js";
 import { StoredRecord } from "./memory-record.js";
-import { compareAnswer } from "./rollbook.js";
+import { compareAnswer, RollbookError } from "./rollbook.js";
 
 /** @import { Alarm, AnyRequest, Campaign, Evidence, Jwks, Rollbook } from "./rollbook.js" */
 /** @import { Sent, SignedEntry } from "./rollbook.js" */
@@ -93,14 +100,12 @@ class CampaignMemory {
       wrongAnswers(entries, sents, called).forEach(raise);
       if (asked) checkSeeds(record, raise, asked, entries);
     });
-    const check = this.#check(signal, this.#client.with({ retryFor: 0 }));
-    try {
-      await check.see(entries, before, true);
-      const { furthest } = this.#stored.latest;
-      if (furthest) await check.readUpTo(furthest.seq);
-    } catch {
-      // The answer is hers whatever happens now, and the next look makes up for it.
-    }
+    const impatient = this.#check(signal, this.#client.with({ retryFor: 0 }));
+    await impatient.seeAnswer(entries, before).catch(async (error) => {
+      // The answer is hers whatever happens now. The next look makes up for a lost connection.
+      if (error instanceof RollbookError || signal?.aborted) return;
+      await this.reportFalse(entries[0], `It could not be checked: ${error.message}.`);
+    });
     await this.#stored.update(settleSealedAnswers);
     return entries;
   }
@@ -190,7 +195,8 @@ class CampaignMemory {
     const retried = earlier(await this.#stored.read());
     if (retried) return retried;
     const { head, commitments } = await this.look(signal);
-    const known = { public: commitments?.public, hidden: commitments?.hidden };
+    const short = (/** @type {unknown} */ value) => (isShortValue(value) ? value : null);
+    const known = { public: short(commitments?.public), hidden: short(commitments?.hidden) };
     const asked = { id, head: head.seq, commitments: known };
     return this.#stored.update((record) => {
       if (!earlier(record)) record.asked = [...record.asked, asked].slice(-ASKED_KEPT);
@@ -219,7 +225,7 @@ function wrongAnswers(entries, sents, called) {
  */
 function checkSeeds(record, raise, asked, entries) {
   // An entry up to that head is the replay of a roll that was made before.
-  const rolled = entries.filter((entry) => entry?.seq > asked.head);
+  const rolled = entries.filter((entry) => receiptFor(entry).seq > asked.head);
   for (const entry of rolled.filter(({ body }) => body)) {
     const known = asked.commitments[entry.sealed ? "hidden" : "public"];
     if (entry.body.draw?.commitment !== known) raise(seedChanged(entry));

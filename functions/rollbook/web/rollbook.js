@@ -105,7 +105,7 @@ export class Rollbook {
   #rewritten = false;
 
   constructor(options) {
-    const { url, campaign, actingAs, timeout = 10_000, retryFor = 60_000 } = options;
+    const { url, campaign, actingAs, jwks, memory, timeout = 10_000, retryFor = 60_000 } = options;
     const token = options.token?.trim();
     if (!/^https?:\/\/./i.test(url)) throw new TypeError("url must start with http:// or https://");
     if (token && !/^[ -~]+$/.test(token)) throw new TypeError("A token is ASCII, on one line.");
@@ -116,8 +116,7 @@ export class Rollbook {
     // Sent even if empty or undefined, to be refused: an unset user id must not act as the admin.
     if ("actingAs" in options) this.#headers["Rollbook-As"] = actingAs ?? "";
     if (token) this.#author = KEY_TOKEN.exec(token)?.[2] ?? String(actingAs ?? "admin").trim();
-    if (this.campaign)
-      this.#memory = options.memory?.watch(this.with({ memory: null }), options.jwks);
+    if (memory && this.campaign) this.#memory = memory.watch(this.with({ memory: null }), jwks);
   }
 
   with(options) {
@@ -216,7 +215,7 @@ export class Rollbook {
     const rewritten = this.#memory ? await this.#memory.doubtsTheLog() : this.#rewritten;
     if (!inLog) {
       checks.chain = failed(
-        seq > end
+        Number.isInteger(seq) && seq > end
           ? `The log ends at entry ${end}, without it.`
           : "The log has another in its place.",
       );
@@ -255,12 +254,7 @@ export class Rollbook {
   }
 
   async call(calls, options) {
-    const expectedOf = (call) => ({
-      kind: "roll_called",
-      player: call?.player,
-      request: call?.request,
-    });
-    const expected = listOf(calls).map(expectedOf);
+    const expected = listOf(calls).map((call) => ({ ...call, kind: "roll_called" }));
     return this.#record("/calls", { calls }, expected, { ...options, batch: true });
   }
 
@@ -419,9 +413,8 @@ export class Rollbook {
 
   async #trustSignerOf(entry, verifier, signal) {
     if (await verifier.knowsSigner(entry)) return true;
-    verifier.trust(
-      this.#options.jwks ?? (await (this.#memory?.pinnedKeys() ?? this.jwks({ signal }))),
-    );
+    const pinned = this.#options.jwks ?? (await this.#memory?.pinnedKeys());
+    verifier.trust(pinned ?? (await this.jwks({ signal })));
     return verifier.knowsSigner(entry);
   }
 
@@ -462,7 +455,8 @@ export class Rollbook {
     const ask = async () => {
       const answer = await this.#append(rest, sending, { idempotencyKey, signal });
       const entries = batch ? asPage(answer).items : [answer];
-      const shape = { size: sents.length, answered: entries.length, first: entries[0]?.seq };
+      const first = Number.isInteger(entries[0]?.seq) ? entries[0].seq : 0;
+      const shape = { size: sents.length, answered: entries.length, first };
       for (const [index, sent] of sents.entries()) {
         if (batch) sent.batch = { index, ...shape };
         if (isObject(entries[index])) sentByAnswer.set(entries[index], sent);
@@ -770,7 +764,11 @@ export function requestDifferences(sent, recorded, { filled = true } = {}) {
   respell(expected, recorded);
   if (filled) fillIn(expected, recorded);
   if (expected.visibility === "public" && !expected.counter_to) delete expected.visibility;
-  const pointers = differences(expected, recorded, "").sort();
+  const found = differences(expected, recorded, "");
+  // Metadata is the caller's own, and is one value.
+  const pointers = [
+    ...new Set(found.map((each) => each.replace(/^(\/metadata)\/.*/s, "$1"))),
+  ].sort();
   return isKnownSystem(sent) ? pointers : pointers.filter((each) => IN_EVERY_SYSTEM.test(each));
 }
 
@@ -816,10 +814,11 @@ function fillIn(expected, recorded) {
   for (const [pointer, place] of placesIn(expected).filter(([, each]) => each.character)) {
     const [there, role] = [shown.get(pointer) ?? {}, pointer.slice(1)];
     if (recorded.visibility === "blind") expected.visibility ??= "blind";
-    if (SIDES.includes(role) && recorded.secret_sides?.[pointer] === place.character) {
-      const { helpers } = place;
-      expected[role] = { rolled: there.rolled ?? null, ...(helpers && { helpers }) };
-      expected.secret_sides = { ...expected.secret_sides, [pointer]: place.character };
+    // Each secret side moves the roll's position on, so none may be made up.
+    const secret = SIDES.includes(role) && there.rolled && recorded.secret_sides?.[pointer];
+    if (secret) expected.secret_sides = { ...expected.secret_sides, [pointer]: secret };
+    if (secret === place.character) {
+      expected[role] = { rolled: there.rolled, helpers: place.helpers };
       continue;
     }
     const given = role ? SHEET_GIVES_A_SIDE : SHEET_GIVES_A_ROLL;
@@ -1337,6 +1336,7 @@ async function checkBody({ body, body_hash, sealed }) {
   if (body === null) {
     return sealed ? unchecked("It is sealed.") : failed("It is not sealed, yet it was withheld.");
   }
+  if (!isObject(body)) return failed("It is not an object.");
   return (await digest(body)) === body_hash
     ? passed("It matches the hash in the header.")
     : failed("It does not match the hash in the header.");
