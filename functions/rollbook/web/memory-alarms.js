@@ -78,7 +78,8 @@ export function shortened(kept, seen, end) {
 
 /** @param {Receipt[]} kept @param {Receipt[]} seen */
 export function forked(kept, seen) {
-  const text = `The log no longer has the entry ${kept[0].seq} that this client saw: it has been rewritten.`;
+  const { seq } = kept[0];
+  const text = `The log has been rewritten: entry ${seq} is not the one that this client saw.`;
   return newAlarm("forked", kept[0], { kept, seen, text: `${text} ${SAVE_IT}` });
 }
 
@@ -103,11 +104,11 @@ export function unannouncedKey(entry, jwks) {
 export function keyReplaced(entry, checked) {
   const text = checked
     ? "The service has a new signing key, which its old key announced. Nothing is wrong."
-    : "The service says that it has a new signing key. This page cannot check that its old key agrees.";
+    : "The service has a new signing key. This page cannot check that its old key announced it.";
   return newAlarm("key_replaced", entry, { seen: [receiptFor(entry)], text });
 }
 
-/** @param {SignedEntry} entry @param {string} why @param {boolean} [own] Whether it is her answer. */
+/** @param {SignedEntry} entry @param {string} why @param {boolean} [own] If it is her answer. */
 export function falseEntry(entry, why, own) {
   const text = `${named(entry)} fails its checks. ${why} ${SAVE_IT}`;
   return newAlarm("false_entry", entry, { seen: [(own ? withBody : receiptFor)(entry)], text });
@@ -115,7 +116,7 @@ export function falseEntry(entry, why, own) {
 
 /** @param {{ seq: number, hash: string }} head @param {number} seq */
 export function withheld(head, seq) {
-  const text = `The service says that its log runs to entry ${head.seq}, but did not show entry ${seq}.`;
+  const text = `The log should run to entry ${head.seq}, but the service left out entry ${seq}.`;
   return newAlarm("false_entry", head, { seq, text: `${text} ${SAVE_IT}` });
 }
 

@@ -1,5 +1,5 @@
-// A memory for the client in rollbook.js. It pins the service's keys, keeps the head of its log, and
-// raises an alarm when an answer disagrees with them or with what was sent. See memory.d.ts.
+// A memory for the client in rollbook.js. It pins the service's keys, keeps the head of its log,
+// and raises an alarm when an answer disagrees with them or with what was sent.
 
 import {
   falseEntry,
@@ -88,7 +88,11 @@ class CampaignMemory {
     return page;
   }
 
-  /** @param {() => Promise<SignedEntry[]>} ask @param {Sent[]} sents @param {AbortSignal} [signal] */
+  /**
+   * @param {() => Promise<SignedEntry[]>} ask
+   * @param {Sent[]} sents
+   * @param {AbortSignal} [signal]
+   */
   async write(ask, sents, signal) {
     const [sent] = sents;
     const called = sent?.call ? await this.#requestCalledAt(sent.call, signal) : undefined;

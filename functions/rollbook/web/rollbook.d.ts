@@ -858,13 +858,13 @@ export class Verifier {
   checkAlone(entry: SignedEntry): Promise<{ signature: Check; body: Check }>;
 }
 
-/** Holds an entry to what was sent for it. An answer to a call needs the request that it `called`. */
+/** Holds an entry to what was sent. An answer to a call needs the request that was `called` for. */
 export function compareAnswer(
   entry: SignedEntry,
   sent: Sent,
   called?: AnyRequest,
 ): Pick<Report["checks"], "request" | "author" | "position" | "nonce">;
-/** JSON Pointers to where a roll's recorded request is not what the service makes of the one sent. */
+/** JSON Pointers to where a recorded request is not what the service makes of the one sent. */
 export function requestDifferences(sent: object, recorded: object): string[];
 /** Whether this is that key's Ed25519 signature of `canonical(value)`. */
 export function isSignedBy(
