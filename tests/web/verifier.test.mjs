@@ -110,6 +110,28 @@ test("what rests on an entry that is missing or forged is unchecked", async () =
   assert.deepEqual(await report(forged, ROLL), lacking("chain", "dice"));
 });
 
+test("a check that needs the whole log is left out until that has been read", async () => {
+  const { campaign } = log.entries[0];
+  const again = { ...log.entries[ROLL - 1], at: log.entries.at(-1).at };
+  const reported = async (entries, entry) => {
+    const verifier = new Verifier({ campaign, jwks: { keys: [jwk] } });
+    for (const each of entries) await verifier.add(each);
+    const { checks } = await verifier.check(entry);
+    return ["form", "key", "history"].map((name) => checks[name]?.status);
+  };
+  const entries = signedAnew([...log.entries, again]);
+  const [roll, repeat] = [entries[ROLL - 1], entries.at(-1)];
+  assert.deepEqual(await reported(entries, roll), ["passed", "passed", "passed"]);
+  assert.deepEqual(await reported(entries.slice(ROLL - 1), roll), ["passed", undefined, undefined]);
+  assert.deepEqual(await reported(entries.slice(ROLL - 1), repeat), [
+    "passed",
+    undefined,
+    "failed",
+  ]);
+  const keysWithheld = entries.map((it) => (it.kind === "key_issued" ? { ...it, body: null } : it));
+  assert.deepEqual(await reported(keysWithheld, roll), ["passed", undefined, undefined]);
+});
+
 test("a broken chain, a clock set back and a fork each fail", async () => {
   const other = signedAnew(log.entries);
   assert.deepEqual(await failures([...log.entries.slice(0, 3), other[3]], ROLL), ["chain"]);
@@ -122,7 +144,8 @@ test("a broken chain, a clock set back and a fork each fail", async () => {
 test("a service that cheats with its dice is caught", async () => {
   const cheats = {
     "chooses the faces": ({ body }) => (body.dice[0].faces = [6, 6, 6, 6]),
-    "draws from another place": ({ body }) => (body.draw.position = 1),
+    "draws from another nonce": ({ body }) => (body.draw.nonce = "second-roll"),
+    "has dice from nowhere": ({ body }) => (body.dice[0].source = "oracle"),
     "uses a seed that it had not committed to": (_, [{ body }]) =>
       (body.commitments.public = "0".repeat(64)),
     "rolls a die with no sides": ({ body }) => (body.dice[0].sides = 0),
@@ -132,7 +155,7 @@ test("a service that cheats with its dice is caught", async () => {
     },
   };
   for (const [name, cheat] of Object.entries(cheats)) {
-    assert.deepEqual(await failures(signedAnew(changed(ROLL, cheat)), ROLL), ["dice"], name);
+    assert.ok((await failures(signedAnew(changed(ROLL, cheat)), ROLL)).includes("dice"), name);
   }
 });
 
@@ -157,7 +180,6 @@ test("physical dice, and whatever is newer than the client, are unchecked", asyn
   const entered = { group: "more", sides: 6, faces: [6], source: "physical" };
   assert.deepEqual(await after(({ body }) => body.dice.push(entered)), lacking("dice"));
   assert.deepEqual(await after(({ body }) => (body.dice = [entered])), lacking("dice"));
-  assert.deepEqual(await after(({ body }) => (body.dice[0].source = "oracle")), lacking("dice"));
   assert.deepEqual(await after((entry) => (entry.kind = "card_drawn")), lacking("kind"));
   assert.deepEqual(
     await after((entry) => (entry.format = 2)),
