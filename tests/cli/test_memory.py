@@ -7,7 +7,7 @@ import pytest
 
 from rollbook import client
 from tests.cli.shell import Shell
-from tests.client.wire import Wire, request_lost
+from tests.client.wire import Wire, answering, request_lost
 from tests.support.api import admin_of
 from tests.support.dishonest import Cheat
 
@@ -95,13 +95,10 @@ def test_a_notice_is_told_once_and_can_be_read_again(shell, gm, trick, words):
 
 
 def test_a_services_words_in_an_alarm_stay_text(shell, gm):
-    cheat(gm, "save")
     shell.run("roll 1d6")
-    cheat(gm, "restore")
-    head = gm.app.store.rows[address := ("campaign#hen-ogledd", "head")]
-    gm.app.store.rows[address] = head[0], head[1].replace(',"at":"', ',"at":"\\u001b[2J')
-    told = shell.run("log").stderr
-    assert "restored from a backup at \\x1b[2J" in told
+    page = json.dumps({"items": [gm.read("entries/1") | {"seq": "\x1b[2J"}], "next": None})
+    shell.wire.fates = [answering(200, page)]
+    assert "ALARM: Entry \\x1b[2J is false" in shell.run("calls --json").stderr
 
 
 def test_the_memory_can_be_moved_or_turned_off_and_need_not_be_writable(shell, gm, tmp_path):

@@ -288,7 +288,8 @@ def test_a_claim_of_a_restore_needs_its_rotation(table):
     table.trick("save")
     table.client().roll(FROLON)
     table.trick("fork")
-    table.answers("/hen-ogledd", edited(lambda it: it | {"restores": [{"seq": 9, "at": "then"}]}))
+    claim = {"restores": [{"seq": 9, "at": "2026-03-03T19:04:11.123Z"}]}
+    table.answers("/hen-ogledd", edited(lambda campaign: campaign | claim))
     table.client().check_log()
     assert table.kinds() == ["forked"]
 
@@ -392,6 +393,7 @@ def test_a_flood_does_not_wash_out_the_first_evidence(table):
         table.trick("change_gimmick")
         seqs.append(rollbook.roll(FROLON)["seq"])
     assert [alarm["seq"] for alarm in rollbook.alarms()] == seqs[:10]
+    assert [alarm["seq"] for alarm in table.told] == seqs
     rollbook.acknowledge()
     table.trick("change_gimmick")
     assert [rollbook.roll(FROLON)["seq"]] == [alarm["seq"] for alarm in rollbook.alarms()]

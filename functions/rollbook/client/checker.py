@@ -1,5 +1,6 @@
 """Holding a service to what it has shown before, and to what it was asked."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple, Protocol
@@ -15,6 +16,7 @@ from rollbook.client.signers import Signers
 MAX_WALK = 5_000
 """Entries read to chain one to another. A longer gap is closed over several looks."""
 _PAGE = 500
+_TIME = re.compile(r"[0-9-]{10}T[0-9:.]{12}Z")
 
 
 class Get(Protocol):
@@ -211,4 +213,6 @@ def _run_after(previous: Json, headers: list[Json]) -> list[Json]:
 
 
 def _restores_in(campaign: Json) -> list[Restore]:
-    return [Restore(seq=each["seq"], at=each["at"]) for each in campaign.get("restores", [])]
+    """A restore's time goes into calm words, so it must be a time and nothing more."""
+    listed = campaign.get("restores", [])
+    return [Restore(seq=it["seq"], at=it["at"]) for it in listed if _TIME.fullmatch(it["at"])]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Self, TypedDict, TypeVar
 
 from rollbook.client.alarms import Alarm, memory_failed
@@ -38,9 +38,16 @@ class Remembered:
     unanswered: dict[str, Before] = field(default_factory=dict)
     alarms: list[Alarm] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.untold: list[Alarm] = []
+        """Raised since this was read, whether or not there was room to keep them."""
+
     @classmethod
     def read(cls, text: str | None) -> Self:
         return cls() if text is None else cls(**json.loads(text))
+
+    def as_text(self) -> str:
+        return json.dumps({each.name: getattr(self, each.name) for each in fields(self)})
 
     @property
     def furthest(self) -> Json | None:
@@ -85,6 +92,7 @@ class Remembered:
         """An open alarm never gives way, so a flood cannot wash its evidence out."""
         if any(each["id"] == alarm["id"] for each in self.alarms):
             return
+        self.untold.append(alarm)
         alike = [each for each in self.alarms if each["kind"] == alarm["kind"]]
         if len(alike) >= MAX_ALARMS:
             spare = [each for each in alike if each["acknowledged"] or each["level"] == "notice"]
@@ -138,12 +146,10 @@ class Record:
 
         def rewrite(text: str | None, *notices: Alarm) -> str:
             remembered = Remembered.read(text)
-            known = {each["id"] for each in remembered.alarms}
             for notice in notices:
                 remembered.add(notice)
-            result = change(remembered)
-            outcomes.append((result, [it for it in remembered.alarms if it["id"] not in known]))
-            self._latest = json.dumps(vars(remembered), separators=(",", ":"))
+            outcomes.append((change(remembered), remembered.untold))
+            self._latest = remembered.as_text()
             return self._latest
 
         latest = self._latest

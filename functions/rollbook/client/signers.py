@@ -8,7 +8,7 @@ from typing import cast
 from rollbook.client import alarms
 from rollbook.client.asked import MISSHAPEN
 from rollbook.client.errors import RollbookError
-from rollbook.client.remembered import Record, Remembered
+from rollbook.client.remembered import MAX_ALARMS, Record, Remembered
 from rollbook.client.shapes import Json
 from rollbook.proof.announcement import is_announced_by
 from rollbook.proof.canonical import digest, sha256_hex
@@ -47,7 +47,7 @@ class Signers:
                 fault = "it does not have the shape of an entry"
             if fault:
                 found.append(alarms.false_entry(entry if isinstance(entry, dict) else {}, fault))
-        self._record.add(*found)
+        self._record.add(*found[:MAX_ALARMS])
         return headers
 
     def knows(self, entry: Json) -> bool:
