@@ -16,7 +16,7 @@ from rollbook.client import checker, signers
 from tests.client.wire import Wire, answer_lost, answering, delivered, request_lost
 from tests.support import reference
 from tests.support.api import admin_of
-from tests.support.cast import ATTACK, FROLON, counter, fight, trait_roll
+from tests.support.cast import ATTACK, DEFENDED, FROLON, counter, fight, trait_roll
 from tests.support.dishonest import Cheat
 from tests.support.party import ALL_MISS, seat_the_party
 
@@ -73,7 +73,9 @@ def test_an_honest_evening_raises_nothing(table):
     ben = table.client(admin, campaign="hen-ogledd").acting_as(table.party.ben.id)
     first = ana.roll(FROLON, idempotency_key="first")
     table.party.gm.post("seeds/rotate").expect(201)  # Between two rolls, and unseen.
-    attack = ana.roll(fight("karl", "dragon", "bryn", faces=ALL_MISS, visibility="private"))
+    ana.roll(fight("karl", "dragon", "bryn"))
+    missed = fight("karl", "dragon", faces=ALL_MISS, visibility="private")
+    attack = ana.roll(missed, idempotency_key="fixes-the-dragons-dice")
     gm.roll(fight("dragon", "karl", counter_to=attack["seq"]))
     ben.roll_batch([FROLON | {"visibility": "blind"}, ATTACK, trait_roll("bryn", "prowess")])
     blind = gm.roll(trait_roll("dragon", "Prowess"))
@@ -90,7 +92,7 @@ def test_an_honest_evening_raises_nothing(table):
     ben.answer(calls[2]["seq"], trait="Prowess", faces={"pool": ["1", 6]})
     gm.cancel(calls[3]["seq"], " Never mind ")
     gm.void(first["seq"], "Too soon"), gm.unseal(blind["seq"])
-    gm.roll(counter(gm.roll(ATTACK | {"faces": {"attacker": [4] * 8}})["seq"], faces={}))
+    gm.roll(counter(gm.roll(DEFENDED)["seq"], faces={}))
     table.trick("wait")
     assert len(ana.reveal_seeds()) == 2
     assert ana.roll(FROLON, idempotency_key="first")["hash"] == first["hash"]
