@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Memory } from "../../functions/rollbook/web/memory.js";
-import { requestDifferences } from "../../functions/rollbook/web/rollbook.js";
+import { compareAnswer, requestDifferences } from "../../functions/rollbook/web/rollbook.js";
 import {
   admin,
   altering,
@@ -112,7 +112,31 @@ test("and so are tricks on a batch, and on an answer to a call", async () => {
   );
 });
 
-test("and on a void, a cancellation, an unsealing and a call", async () => {
+test("a player's roll cannot be made blind, nor the answer to an open call sealed", async () => {
+  const { gm, key, ana, cheat, told, kinds } = await withSheets();
+  const request = { system: "three-rule", ...KARL };
+  await cheat("hide_roll");
+  const shown = altering("POST /rolls", ({ seq }) => gm.entry(seq));
+  const made = [await ana.with({ fetch: shown }).roll(request)];
+
+  const [open, sealed] = await gm.call(
+    [request, { ...request, character: "orc" }].map((each) => ({ player: key.id, request: each })),
+  );
+  const blind = await ana.answer(sealed.seq);
+  const swapped = altering(`POST /entries/${open.seq}/answer`, () => ({ ...blind }));
+  made.push(await ana.with({ fetch: swapped }).answer(open.seq));
+  assert.deepEqual(kinds(), ["wrong_answer", "wrong_answer"]);
+  for (const [index, entry] of made.entries()) {
+    assert.match(told[index].text, /hidden, which was not asked for/);
+    assert.deepEqual(failures(await gm.verify(entry)), ["request"]);
+  }
+  const statusOf = (...given) => compareAnswer(...given).request.status;
+  assert.equal(statusOf(made[1], ana.sentFor(made[1])), "unchecked");
+  const unsealed = await gm.entry(blind.seq);
+  assert.equal(statusOf(unsealed, ana.sentFor(blind), sealed.body.request, true), "passed");
+});
+
+test("tricks on a void, a cancellation, an unsealing and a call are caught", async () => {
   const { key, referee, told } = await withSheets();
   const [first, second] = await referee.rollBatch([BLIND, BLIND]);
   const [call] = await referee.call([{ player: key.id, request: FROLON }]);
@@ -183,9 +207,11 @@ test("an answer of any shape is given to the caller, with an alarm", async () =>
   }
 });
 
-test("an unknown signer raises an alarm even if the keys are withheld", async () => {
+test("an unknown signer raises an alarm even if the keys are withheld", async (t) => {
   const { ana, kinds } = await openTable();
   await ana.checkLog();
+  let now = 0;
+  t.mock.method(performance, "now", () => (now += 1000));
   const forging = altering("POST /rolls", (entry) => ({ ...entry, kid: "another" }));
   const fetch = (address, request) =>
     address.endsWith("jwks.json") ? unavailable() : forging(address, request);
@@ -194,15 +220,20 @@ test("an unknown signer raises an alarm even if the keys are withheld", async ()
 });
 
 test("a roll that is not in the log cannot be passed off as the replay of an old one", async () => {
-  const { gm, ana, cheat, told, kinds } = await openTable();
-  await cheat("save");
-  const aside = await ana.with({ memory: undefined }).roll(FROLON, { idempotencyKey: "mine" });
-  await cheat("cut");
-  await gm.rollBatch(Array(4).fill(FROLON));
-  await ana
-    .with({ fetch: altering("POST /rolls", () => aside) })
-    .roll(FROLON, { idempotencyKey: "mine" });
-  assert.deepEqual([kinds(), told[0].kept[0].hash], [["forked"], aside.hash]);
+  for (const stalls of [false, true]) {
+    const { gm, ana, reload, cheat, told, kinds } = await openTable();
+    await cheat("save");
+    const aside = await ana.with({ memory: undefined }).roll(FROLON, { idempotencyKey: "mine" });
+    await cheat("cut");
+    await gm.rollBatch(Array(4).fill(FROLON));
+    const replaying = altering("POST /rolls", () => aside);
+    const fetch = (address, request) =>
+      stalls && address.includes("/entries?") ? unavailable() : replaying(address, request);
+    await ana.with({ fetch }).roll(FROLON, { idempotencyKey: "mine" });
+    assert.deepEqual(kinds(), stalls ? [] : ["forked"]);
+    await reload().checkLog();
+    assert.deepEqual([kinds(), told[0].kept[0].hash], [["forked"], aside.hash]);
+  }
 });
 
 test("a roll whose seed was changed is flagged for good, sealed or not, and does not pass", async () => {

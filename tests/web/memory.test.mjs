@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Memory, memoryKey } from "../../functions/rollbook/web/memory.js";
+import { StoredRecord } from "../../functions/rollbook/web/memory-record.js";
 import { Rollbook, Verifier } from "../../functions/rollbook/web/rollbook.js";
 import {
   all,
@@ -21,6 +22,30 @@ async function pastASave() {
   await table.cheat("save");
   const [, last] = await table.ana.rollBatch([FROLON, FROLON]);
   return { ...table, kept, last };
+}
+
+const heldBy = async (client) => (await client.evidence()).items.map(({ hash }) => hash);
+
+/** A client with no WebCrypto, at a log that ends at `log.end` and that nobody has signed. */
+function madeUpLog(t) {
+  t.mock.getter(crypto, "subtle", () => undefined);
+  const entry = (seq) => ({ campaign: "long", seq, hash: `${seq}`, prev: `${seq - 1}`, kid: "k" });
+  const log = { end: 1 };
+  const fetch = async (address) => {
+    const { pathname, searchParams } = new URL(address);
+    const [after, length] = ["after", "limit"].map((name) => Number(searchParams.get(name)));
+    const items = Array.from({ length }, (_, index) => entry(after + 1 + index));
+    const answers = {
+      long: { head: entry(log.end) },
+      entries: { items, next: null },
+      "jwks.json": { keys: [{ crv: "Ed25519", x: "x", kid: "k" }] },
+    };
+    const last = pathname.split("/").at(-1);
+    return Response.json(answers[last] ?? entry(Number(last)));
+  };
+  const memory = new Memory(newStore(), { onAlarm() {} });
+  const table = new Rollbook({ url: "http://localhost", campaign: "long", fetch, memory });
+  return { log, table, held: async () => (await heldBy(table)).map(Number) };
 }
 
 const LOSSES = { cut: "shortened", fork: "forked", restore: "restored" };
@@ -102,6 +127,8 @@ test("a follower looks again when it reconnects", async () => {
 test("any answer is held against the memory", async () => {
   for (const [trick, read] of [
     ["cut", (ana) => ana.getCampaign()],
+    ["cut", (ana) => all(ana.entries({ limit: 3 }))],
+    ["cut", (ana) => all(ana.entries({ after: 5 }))],
     ["fork", (ana) => ana.entry(5)],
     ["fork", (ana) => ana.entry(7)],
     ["fork", (ana) => ana.rolls().next()],
@@ -126,15 +153,41 @@ test("a fork of the same length is found, and so is the loss of an entry beyond 
   assert.deepEqual(kinds(), ["forked", "shortened"]);
 });
 
-test("a fork cannot hide behind entries that are left out", async () => {
-  for (const shown of [() => [], (items) => items.slice(1)]) {
-    const { gm, ana, cheat, kinds } = await pastASave();
+test("a fork cannot hide behind entries that are left out, or spoilt", async () => {
+  const spoilt = ([first, ...rest]) => [{ ...first, at: "never" }, ...rest];
+  for (const [shown, ...first] of [[() => []], [(all) => all.slice(1)], [spoilt, "false_entry"]]) {
+    const { gm, ana, cheat, told, kinds, last } = await pastASave();
     await cheat("fork");
-    await gm.roll(FROLON);
+    const { hash } = await gm.roll(FROLON);
     const fetch = altering("GET /entries", ({ items }) => ({ items: shown(items), next: null }));
     await ana.with({ fetch }).checkLog();
-    assert.deepEqual(kinds(), ["false_entry"]);
+    assert.equal(told.at(-1).kept[0].hash, last.hash);
+    assert.deepEqual(await heldBy(ana), [hash, last.hash]);
+    await ana.checkLog();
+    assert.deepEqual(kinds(), [...first, "forked"]);
   }
+});
+
+test("a roll beyond a gap is not forgotten for a later entry", async () => {
+  const { gm, ana, cheat, told, kinds } = await pastASave();
+  const overtaken = async (address, request) => {
+    if (request.method === "POST") await gm.roll(FROLON);
+    return altering("GET /entries", unavailable)(address, request);
+  };
+  await cheat("save");
+  const roll = await ana.with({ fetch: overtaken }).roll(FROLON);
+  await cheat("fork");
+  await ana.entry((await gm.roll(FROLON)).seq);
+  await ana.checkLog();
+  assert.deepEqual([kinds(), told[0].seq], [["forked"], roll.seq]);
+  assert.ok((await heldBy(ana)).includes(roll.hash));
+});
+
+test("of the entries beyond gaps, the first 19 and the furthest are kept", async (t) => {
+  const { table, held } = madeUpLog(t);
+  const seqs = Array.from({ length: 25 }, (_, index) => 10 * (index + 1));
+  for (const seq of [1, ...seqs, 5, 251]) await table.entry(seq);
+  assert.deepEqual(await held(), [1, ...seqs.slice(0, 19), 251]);
 });
 
 test("a restore excuses one loss, and only if the log bears it out", async () => {
@@ -188,37 +241,21 @@ test("first use reads the head entry alone, and a later look only what is new", 
 });
 
 test("with no WebCrypto it still chains a long log, 5,000 entries at a look", async (t) => {
-  t.mock.getter(crypto, "subtle", () => undefined);
-  const entry = (seq) => ({ campaign: "long", seq, hash: `${seq}`, prev: `${seq - 1}`, kid: "k" });
-  let end = 1;
-  const fetch = async (address) => {
-    const { pathname, searchParams } = new URL(address);
-    const [after, length] = ["after", "limit"].map((name) => Number(searchParams.get(name)));
-    const items = Array.from({ length }, (_, index) => entry(after + 1 + index));
-    const answers = {
-      long: { head: entry(end) },
-      entries: { items, next: null },
-      "jwks.json": { keys: [{ crv: "Ed25519", x: "x", kid: "k" }] },
-    };
-    const last = pathname.split("/").at(-1);
-    return Response.json(answers[last] ?? entry(Number(last)));
-  };
-  const memory = new Memory(newStore(), { onAlarm() {} });
-  const table = new Rollbook({ url: "http://localhost", campaign: "long", fetch, memory });
-  const held = async () => {
+  const { log, table, held } = madeUpLog(t);
+  const look = async () => {
     assert.deepEqual(await table.checkLog(), []);
-    return (await table.evidence()).items.map(({ seq }) => seq);
+    return held();
   };
-  assert.deepEqual(await held(), [1]);
-  end = 6200;
-  assert.deepEqual([await held(), await held()], [[5001, 6200], [6200]]);
-  end = 6199;
+  assert.deepEqual(await look(), [1]);
+  log.end = 6200;
+  assert.deepEqual([await look(), await look()], [[5001, 6200], [6200]]);
+  log.end = 6199;
   assert.equal((await table.checkLog())[0].kind, "shortened");
 });
 
-test("a key that the old one announced is a notice, even if the JWKS is late", async () => {
+test("an announced key is a notice, even if the JWKS fails once and is then late", async () => {
   const { gm, ana, cheat, told, kinds } = await pastASave();
-  const stale = [await gm.jwks()];
+  const stale = [await gm.jwks(), unavailable()];
   await cheat("replace_key");
   await cheat("replace_key");
   const late = altering("GET /.well-known/jwks.json", (jwks) => stale.pop() ?? jwks);
@@ -287,6 +324,65 @@ test("ten alarms of a kind are kept, the open ones first, and flags outlast them
   for (const entry of entries) assert.equal((await ana.flagsOn(entry)).length, 1);
 });
 
+test("among notices the oldest gives way, open or not", async () => {
+  const { ana } = await openTable();
+  const lying = altering("GET", (campaign) => ({ ...campaign, commitments: {} }));
+  const entries = await ana.with({ fetch: lying }).rollBatch(Array(11).fill(FROLON));
+  assert.deepEqual(
+    (await ana.alarms()).map(({ kind, seq }) => [kind, seq]),
+    entries.slice(1).map(({ seq }) => ["seed_changed", seq]),
+  );
+});
+
+test("a forgery is known by what it shows, and not by the hash that it claims", async (t) => {
+  const { ana, kinds, last } = await pastASave();
+  const show = async (...items) => {
+    await all(ana.with({ fetch: async () => Response.json({ items }) }).rolls());
+    const open = await ana.alarms();
+    await ana.acknowledge();
+    return open.length;
+  };
+  const forged = Array.from({ length: 11 }, (_, luck) => ({ ...last, body: { luck, a: 1 } }));
+  assert.deepEqual([await show(...forged.slice(0, 10)), await show(...forged)], [10, 1]);
+  assert.equal(await show({ ...last, body: { a: 1, luck: 0 }, voided_by: 9 }), 0);
+
+  t.mock.getter(crypto, "subtle", () => undefined);
+  const [one, other] = ["a", "b"].map((campaign) => ({ ...last, campaign }));
+  assert.deepEqual([await show(one), await show(other), await show(one)], [1, 1, 0]);
+  assert.deepEqual(new Set(kinds()), new Set(["false_entry"]));
+});
+
+test("an acknowledged alarm excuses no other key, and no stop in the chain", async (t) => {
+  const { gm, ana, kinds, last } = await pastASave();
+  await gm.rollBatch([FROLON, FROLON]);
+  const { setTimeout } = globalThis;
+  t.mock.method(globalThis, "setTimeout", (wake, ms) => setTimeout(wake, ms === 1000 ? 0 : ms));
+  for (const kid of ["one", "other", "other"]) {
+    const items = [{ ...last, seq: last.seq + 1, kid }];
+    await ana.with({ fetch: altering("GET /entries", () => ({ items })) }).checkLog();
+    await ana.acknowledge();
+  }
+  assert.deepEqual(kinds(), ["unannounced_key", "unannounced_key", "forked"]);
+});
+
+test("no list of keys, and no change, makes a record unreadable", async () => {
+  const { ana, reload, cheat, store, kinds } = await pastASave();
+  await cheat("cut");
+  const [alarm] = await ana.checkLog();
+  await cheat("new_key");
+  const odd = [5, true, null, [], {}].map((x) => ({ crv: "Ed25519", x, kid: x }));
+  const fetch = altering("GET /.well-known/jwks.json", ({ keys }) => ({ keys: [...keys, ...odd] }));
+  await ana.with({ fetch }).roll(FROLON);
+  await ana.acknowledge([(await ana.alarms())[1].id]);
+  assert.deepEqual(await reload().checkLog(), [alarm]);
+  assert.deepEqual(kinds(), ["shortened", "unannounced_key"]);
+
+  const stored = new StoredRecord(store, memoryKey(ana), { onAlarm() {} });
+  await stored.update((record) => record.keys.push({ x: 5 }));
+  const [first, second] = await reload().alarms();
+  assert.deepEqual([first, second.kind], [alarm, "memory_failed"]);
+});
+
 test("a caller's own verifier has the pinned keys, and can raise an alarm once", async () => {
   const { ana, kinds, store, key, last } = await pastASave();
   const verifier = new Verifier({ campaign: ana.campaign, jwks: await ana.pinnedKeys() });
@@ -330,15 +426,19 @@ test("a store that fails is reported once, and the client remembers without it",
   }
 });
 
-test("rubbish in the store is reported, and a later version's record is left alone", async () => {
+test("a record that is damaged, or a later version's, is reported and left alone", async () => {
   const { ana, reload, store, told } = await pastASave();
   const sound = JSON.parse(store.items.get(memoryKey(ana)));
   const spoilt = Object.keys(sound).map((name) => JSON.stringify({ ...sound, [name]: [null] }));
   for (const rubbish of ["{", "null", 7, ...spoilt]) {
     store.items.set(memoryKey(ana), rubbish);
-    assert.match((await reload().alarms())[0].text, /damaged/);
-    assert.deepEqual(await reload().alarms(), told.splice(0));
+    await reload().acknowledge();
+    assert.match(told.pop().text, /damaged/);
+    assert.deepEqual([told, store.items.get(memoryKey(ana))], [[], rubbish]);
   }
+  await ana.forget();
+  assert.deepEqual(await reload().checkLog(), []);
+  told.length = 0;
   store.items.set(memoryKey(ana), '{"version": 2}');
   assert.equal((await reload().roll(FROLON)).kind, "roll");
   assert.deepEqual([told.length, store.items.get(memoryKey(ana))], [1, '{"version": 2}']);

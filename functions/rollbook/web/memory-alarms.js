@@ -1,6 +1,6 @@
 // Each alarm and notice: what it says, what evidence it keeps, and which of them a record holds.
 
-import { newIdempotencyKey } from "./rollbook.js";
+import { canonical, digest, newIdempotencyKey, whyCannotVerify } from "./rollbook.js";
 
 /** @import { Alarm, AlarmKind, Flag, Jwks, Receipt, Sent, SignedEntry } from "./rollbook.js" */
 /** @import { Remembered } from "./memory-record.js" */
@@ -8,7 +8,8 @@ import { newIdempotencyKey } from "./rollbook.js";
 const NOTICES = ["key_replaced", "seed_changed", "memory_failed"];
 /** @type {Flag["kind"][]} */
 const FLAGS = ["wrong_answer", "seed_changed"];
-const RECEIPT = "format campaign seq kind at author sealed kid prev body_hash hash signature";
+const HEADER = "format campaign seq kind at author sealed kid prev body_hash".split(" ");
+const RECEIPT = [...HEADER, "hash", "signature"];
 const ALARMS_OF_A_KIND = 10;
 const EVENTS_OF_A_KIND = 200;
 // So that a service cannot fill the store.
@@ -19,9 +20,10 @@ const DEEPEST_BODY = 32;
 const SAVE_IT = "Save the evidence, and ask whoever runs the service.";
 
 /** Whether it is safe to store, copy and print. @param {unknown} value */
-export function isShortValue(value) {
-  return value !== undefined && typeof value !== "object" && `${value}`.length <= LONGEST_FIELD;
-}
+export const isShortText = (value) => typeof value === "string" && value.length <= LONGEST_FIELD;
+
+/** @param {unknown} value */
+const isShortValue = (value) => isShortText(value) || ["number", "boolean"].includes(typeof value);
 
 /** @param {unknown} value @param {number} levels @returns {boolean} */
 function isShallow(value, levels) {
@@ -31,7 +33,7 @@ function isShallow(value, levels) {
 
 /** @param {any} entry It may have any shape. @returns {Receipt} */
 export function receiptFor(entry) {
-  const fields = RECEIPT.split(" ").filter((name) => isShortValue(entry?.[name]));
+  const fields = RECEIPT.filter((name) => isShortValue(entry?.[name]));
   return /** @type {Receipt} */ (Object.fromEntries(fields.map((name) => [name, entry[name]])));
 }
 
@@ -42,24 +44,45 @@ function withBody(entry) {
   return { ...receiptFor(entry), ...(fits && { body }) };
 }
 
+/**
+ * Names an entry that is in doubt by what was shown, since the hash that it gives is only a claim.
+ * @param {any} entry
+ * @param {unknown} [beside] What was shown with it.
+ */
+async function fingerprint(entry, beside) {
+  const shown = [beside, ...[...RECEIPT, "body"].map((name) => entry?.[name])];
+  if (!isShallow(shown, DEEPEST_BODY)) return newIdempotencyKey();
+  const json = JSON.parse(JSON.stringify(shown));
+  return whyCannotVerify() ? checksum(canonical(json)) : digest(json);
+}
+
+/**
+ * FNV-1a. It can be made to collide, but where no signature is checked a forger has no need to.
+ * @param {string} text
+ */
+function checksum(text) {
+  let sum = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(text)) {
+    sum = BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n);
+  }
+  return sum.toString(16);
+}
+
 /** @param {any} entry */
 const named = (entry) => (Number.isInteger(entry?.seq) ? `Entry ${entry.seq}` : "An entry");
 
 /**
  * @param {AlarmKind} kind
- * @param {any} about The entry whose hash names the event. Without one, it is like no other.
- * @param {Partial<Alarm> & { text: string }} fields
+ * @param {string} event What makes it the same as another of its kind.
+ * @param {Partial<Alarm> & { about?: any, text: string }} fields `about` is an entry.
  * @returns {Alarm}
  */
-function newAlarm(kind, about, { text, ...fields }) {
-  const { seq, hash } = receiptFor(about);
-  // A service might give one entry as its answer to several requests.
-  const request = kind === "wrong_answer" ? `:${fields.sent?.key}` : "";
+function newAlarm(kind, event, { about, text, ...fields }) {
   return {
-    id: `${kind}:${hash ?? newIdempotencyKey()}${request}`,
+    id: `${kind}:${event}`,
     kind,
     level: NOTICES.includes(kind) ? "notice" : "alarm",
-    seq: Number.isInteger(seq) ? seq : null,
+    seq: Number.isInteger(about?.seq) ? about.seq : null,
     at: new Date().toISOString(),
     text: text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text,
     acknowledged: false,
@@ -69,61 +92,70 @@ function newAlarm(kind, about, { text, ...fields }) {
   };
 }
 
-/** @param {Receipt[]} kept @param {Receipt[]} seen @param {number} end */
-export function shortened(kept, seen, end) {
-  const last = kept[kept.length - 1];
-  const text = `The log ends at entry ${end}, but this client has seen entry ${last.seq}.`;
-  return newAlarm("shortened", last, { kept, seen, text: `${text} ${SAVE_IT}` });
+/** @typedef {{ kept: Receipt[], seen: Receipt[] }} Loss `kept` is in order, and is not empty. */
+
+/** @param {Loss} loss */
+const lastKept = ({ kept }) => kept[kept.length - 1];
+
+/** @param {Loss} loss @param {number} end */
+export function shortened(loss, end) {
+  const about = lastKept(loss);
+  const text = `The log ends at entry ${end}, but this client has seen entry ${about.seq}.`;
+  return newAlarm("shortened", about.hash, { ...loss, about, text: `${text} ${SAVE_IT}` });
 }
 
-/** @param {Receipt[]} kept @param {Receipt[]} seen */
-export function forked(kept, seen) {
-  const { seq } = kept[0];
-  const text = `The log has been rewritten: entry ${seq} is not the one that this client saw.`;
-  return newAlarm("forked", kept[0], { kept, seen, text: `${text} ${SAVE_IT}` });
+/** @param {Loss} loss @param {Receipt} [disputed] Without it, the service left an entry out. */
+export function forked(loss, disputed) {
+  const last = lastKept(loss);
+  const what = disputed
+    ? `The log has been rewritten: entry ${disputed.seq} is not the one that this client saw.`
+    : "The service left entries out of its log, which may hide that it has been rewritten.";
+  const text = `${what} ${SAVE_IT}`;
+  return newAlarm("forked", last.hash, { ...loss, about: disputed ?? last, text });
 }
 
-/** @param {Receipt[]} kept @param {Receipt[]} seen @param {{ seq: number, at: string }} restore */
-export function restored(kept, seen, { seq, at }) {
-  const last = kept[kept.length - 1];
+/** @param {Loss} loss @param {{ seq: number, at: string }} restore */
+export function restored(loss, { seq, at }) {
+  const about = lastKept(loss);
   const text =
     `The service says that it was restored from a backup at ${at}. What came after entry ${seq} ` +
-    `is lost, and this client had seen up to entry ${last.seq}. Ask whoever runs the service.`;
-  return newAlarm("restored", last, { kept, seen, text });
+    `is lost, and this client had seen up to entry ${about.seq}. Ask whoever runs the service.`;
+  return newAlarm("restored", about.hash, { ...loss, about, text });
 }
 
 /** @param {SignedEntry} entry @param {Jwks} jwks */
-export function unannouncedKey(entry, jwks) {
+export async function unannouncedKey(entry, jwks) {
   const text =
     `${named(entry)} is signed by a key that the pinned key has not announced. Ask whoever runs ` +
     "the service. Acknowledging this trusts any keys that the service listed.";
-  return newAlarm("unannounced_key", entry, { seen: [receiptFor(entry)], jwks, text });
+  const event = await fingerprint(entry, jwks.keys);
+  const seen = [receiptFor(entry)];
+  return newAlarm("unannounced_key", event, { about: entry, seen, jwks, text });
 }
 
 /** @param {SignedEntry} entry @param {boolean} checked Whether the announcement's signature was. */
 export function keyReplaced(entry, checked) {
-  const text = checked
-    ? "The service has a new signing key, which its old key announced. Nothing is wrong."
-    : "The service has a new signing key. This page cannot check that its old key announced it.";
-  return newAlarm("key_replaced", entry, { seen: [receiptFor(entry)], text });
+  const how = checked
+    ? "Its old key announced it, which is what an honest replacement looks like."
+    : "This page cannot check that its old key announced it.";
+  const text = `The service has a new signing key. ${how}`;
+  return newAlarm("key_replaced", entry.kid, { about: entry, seen: [receiptFor(entry)], text });
 }
 
 /** @param {SignedEntry} entry @param {string} why @param {boolean} [own] If it is her answer. */
-export function falseEntry(entry, why, own) {
+export async function falseEntry(entry, why, own) {
   const text = `${named(entry)} fails its checks. ${why} ${SAVE_IT}`;
-  return newAlarm("false_entry", entry, { seen: [(own ? withBody : receiptFor)(entry)], text });
-}
-
-/** @param {{ seq: number, hash: string }} head @param {number} seq */
-export function withheld(head, seq) {
-  const text = `The log should run to entry ${head.seq}, but the service left out entry ${seq}.`;
-  return newAlarm("false_entry", head, { seq, text: `${text} ${SAVE_IT}` });
+  const seen = [(own ? withBody : receiptFor)(entry)];
+  return newAlarm("false_entry", await fingerprint(entry), { about: entry, seen, text });
 }
 
 /** @param {SignedEntry | undefined} entry @param {Sent} sent @param {string[]} faults */
 export function wrongAnswer(entry, sent, faults) {
   const text = `${named(entry)} is not what this client asked for. ${faults.join(" ")} ${SAVE_IT}`;
-  return newAlarm("wrong_answer", entry, { seen: entry ? [withBody(entry)] : [], sent, text });
+  // A service might give one entry as its answer to several requests.
+  const event = `${hashOf(entry)}:${sent.key}`;
+  const seen = entry ? [withBody(entry)] : [];
+  return newAlarm("wrong_answer", event, { about: entry, seen, sent, text });
 }
 
 /** @param {Receipt} entry */
@@ -131,28 +163,35 @@ export function seedChanged(entry) {
   const text =
     `The seeds changed between the request for entry ${entry.seq} and its answer. That happens ` +
     "when someone reveals them at that moment, but it is also how whoever runs the service would " +
-    "dodge a roll that he foresaw.";
-  return newAlarm("seed_changed", entry, { seen: [withBody(entry)], text });
+    "dodge a roll that they foresaw.";
+  return newAlarm("seed_changed", hashOf(entry), { about: entry, seen: [withBody(entry)], text });
 }
 
 /** @param {string} text */
 export function memoryFailed(text) {
-  return newAlarm("memory_failed", null, { text });
+  return newAlarm("memory_failed", newIdempotencyKey(), { text });
 }
 
-/** Whether the event is new. @param {Remembered} record @param {Alarm} alarm */
+/** What a flag is found by. An entry that has none is like no other. @param {unknown} entry */
+const hashOf = (entry) => receiptFor(entry).hash ?? newIdempotencyKey();
+
+/** @param {Remembered} record @param {Alarm} alarm */
+export const isNew = ({ raised }, { id }) => !raised.some((each) => each.id === id);
+
+/** Gives whether the event is new. @param {Remembered} record @param {Alarm} alarm */
 export function keep(record, alarm) {
+  if (!isNew(record, alarm)) return false;
   const { id, kind, text } = alarm;
-  if (record.raised.some((each) => each.id === id)) return false;
   const events = record.raised.filter((each) => each.id.startsWith(`${kind}:`));
   if (events.length >= EVENTS_OF_A_KIND) record.raised.splice(record.raised.indexOf(events[0]), 1);
   record.raised.push({ id, text: FLAGS.some((flag) => flag === kind) ? text : "" });
 
   const alike = record.alarms.filter((each) => each.kind === kind);
   if (alike.length >= ALARMS_OF_A_KIND) {
-    const spent = alike.find((each) => each.acknowledged);
-    if (!spent) return true;
-    record.alarms.splice(record.alarms.indexOf(spent), 1);
+    // An open alarm never gives way, so that a flood cannot wash its evidence out.
+    const spare = alike.find(({ level, acknowledged }) => acknowledged || level === "notice");
+    if (!spare) return true;
+    record.alarms.splice(record.alarms.indexOf(spare), 1);
   }
   record.alarms.push(alarm);
   return true;
@@ -160,10 +199,9 @@ export function keep(record, alarm) {
 
 /** @param {Remembered} record @param {SignedEntry} entry @returns {Flag[]} */
 export function flagsOn({ raised }, entry) {
+  const hash = hashOf(entry);
   return FLAGS.flatMap((kind) => {
-    const event = raised.find(({ id }) =>
-      `${id}:`.startsWith(`${kind}:${receiptFor(entry).hash}:`),
-    );
+    const event = raised.find(({ id }) => `${id}:`.startsWith(`${kind}:${hash}:`));
     return event ? [{ kind, text: event.text }] : [];
   });
 }

@@ -1,12 +1,13 @@
 // Pinning the service's signing keys, and following an old key's word to a new one.
 
-import { isShortValue, keyReplaced, unannouncedKey } from "./memory-alarms.js";
+import { isShortText, keyReplaced, unannouncedKey } from "./memory-alarms.js";
 import { isSignedBy, RollbookError, thumbprint, whyCannotVerify } from "./rollbook.js";
 
 /** @import { Jwks, SignedEntry } from "./rollbook.js" */
-/** @import { Remembered } from "./memory-record.js" */
+/** @import { Remembered, StoredRecord } from "./memory-record.js" */
 
 const STALE_FOR_MS = 1000;
+const RETRY_FOR_MS = 1500;
 const MOST_KEYS = 100;
 
 /**
@@ -16,7 +17,8 @@ const MOST_KEYS = 100;
  * @param {boolean} [own] Whether they answer a write, which cannot be asked for again.
  */
 export async function keysFor(entries, { stored, client, given, signal }, own) {
-  const fetchKeys = async () => named(await client.jwks({ signal }));
+  const asker = own ? client.with({ retryFor: RETRY_FOR_MS }) : client;
+  const fetchKeys = async () => named(await asker.jwks({ signal }));
   if (!(await stored.read()).keys) {
     const { keys } = await (given ? named(given) : fetchKeys());
     await stored.update((record) => (record.keys ??= keys));
@@ -24,21 +26,32 @@ export async function keysFor(entries, { stored, client, given, signal }, own) {
   const strangers = entries.filter((entry) => isStranger(stored.latest, entry));
   if (strangers.length) {
     const jwks = await withSignersOf(strangers, fetchKeys).catch((error) => {
-      if (!own) throw error;
+      if (!own || signal?.aborted) throw error;
       return { keys: [] };
     });
-    const announced = await isAnnounced(jwks, stored.latest.keys?.[0]);
-    await stored.update((record, raise) => {
-      for (const entry of strangers) {
-        if (!isStranger(record, entry)) continue;
-        if (announced !== false && hasSigner(jwks.keys, entry)) {
-          pin(record, jwks);
-          raise(keyReplaced(entry, announced === true));
-        } else raise(unannouncedKey(entry, jwks));
-      }
-    });
+    await meet(strangers, jwks, stored);
   }
   return stored.latest.keys ?? [];
+}
+
+/**
+ * Pins the signers that the key in use has announced, and raises an alarm for the others.
+ * @param {SignedEntry[]} strangers
+ * @param {Jwks} jwks
+ * @param {StoredRecord} stored
+ */
+async function meet(strangers, jwks, stored) {
+  const announced = await isAnnounced(jwks, stored.latest.keys?.[0]);
+  for (const entry of strangers) {
+    if (!isStranger(stored.latest, entry)) continue;
+    const trusted = announced !== false && hasSigner(jwks.keys, entry);
+    const alarm = trusted ? keyReplaced(entry, !!announced) : await unannouncedKey(entry, jwks);
+    await stored.update((record, raise) => {
+      if (!isStranger(record, entry)) return; // Another tab has met it.
+      if (trusted) pin(record, jwks);
+      raise(alarm);
+    });
+  }
 }
 
 /**
@@ -69,7 +82,7 @@ export function hasSigner(keys, entry) {
  * @param {Remembered} record
  * @param {SignedEntry} entry
  */
-function isStranger({ keys, alarms }, entry) {
+export function isStranger({ keys, alarms }, entry) {
   const open = alarms.filter((alarm) => alarm.kind === "unannounced_key" && !alarm.acknowledged);
   return !hasSigner(keys ?? [], entry) && !open.some(({ seen }) => seen[0]?.kid === entry.kid);
 }
@@ -81,18 +94,16 @@ function isStranger({ keys, alarms }, entry) {
  */
 async function named({ keys, announcements }) {
   if (!Array.isArray(keys)) throw new RollbookError("An answer came without its keys.");
-  const usable = keys.filter((key) => key?.crv === "Ed25519" && isShortValue(key.x));
+  const usable = keys.filter((key) => key?.crv === "Ed25519" && isShortText(key.x));
   const naming = usable.slice(0, MOST_KEYS).map(async ({ crv, x, kid }) => {
     const key = { kty: "OKP", crv, x };
-    return {
-      ...key,
-      kid: whyCannotVerify() ? `${isShortValue(kid) && kid}` : await thumbprint(key),
-    };
+    const claimed = isShortText(kid) ? kid : "";
+    return { ...key, kid: whyCannotVerify() ? claimed : await thumbprint(key) };
   });
   const said = (Array.isArray(announcements) ? announcements : [])
     .slice(0, MOST_KEYS)
     .map((each) => ({ kid: each?.kid, signature: each?.signature }))
-    .filter((each) => Object.values(each).every(isShortValue));
+    .filter((each) => Object.values(each).every(isShortText));
   return { keys: await Promise.all(naming), announcements: said };
 }
 

@@ -1,7 +1,7 @@
 // Holding what a service shows of its log against the entries that a client remembers.
 
-import { falseEntry, forked, receiptFor, restored, shortened, withheld } from "./memory-alarms.js";
-import { hasSigner, keysFor } from "./memory-keys.js";
+import { falseEntry, forked, isNew, receiptFor, restored, shortened } from "./memory-alarms.js";
+import { hasSigner, isStranger, keysFor } from "./memory-keys.js";
 import { NotFoundError, RollbookError, Verifier } from "./rollbook.js";
 
 /** @import { Campaign, Jwks, Receipt, Rollbook, SignedEntry } from "./rollbook.js" */
@@ -10,6 +10,7 @@ import { NotFoundError, RollbookError, Verifier } from "./rollbook.js";
 const PAGE = 500;
 const MOST_IN_A_LOOK = 5000;
 const FALSE_IN_A_PAGE = 10;
+const UNCHAINED_KEPT = 20;
 const ROTATIONS_KEPT = 50;
 const RESTORES_KEPT = 20;
 
@@ -44,16 +45,34 @@ export class LogCheck {
     const before = await this.#stored.read();
     const campaign = await this.#client.getCampaign({ signal: this.#signal });
     await this.seeCampaign(campaign, before);
-    const { head } = campaign;
-    const { rewind } = this.#stored.latest;
-    const missing = await this.#readUpTo(head.seq);
-    await this.#stored.update((record, raise) => {
-      if (record.rewind.count !== rewind.count) return;
-      if (missing) raise(withheld(head, missing));
+    await this.#readUpTo(campaign.head.seq, before);
+    await this.#tieReplays(before);
+    await this.#updateUnlessRewound(before, (record) => {
       // Until the chain holds, a restore may yet be the reason that it does not.
-      if (record.head && record.head.seq >= head.seq) accountFor(record, campaign);
+      if (record.head && record.head.seq >= campaign.head.seq) accountFor(record, campaign);
     });
     return campaign;
+  }
+
+  /** @param {Campaign} campaign @param {Remembered} before */
+  async seeCampaign(campaign, before) {
+    const { head } = campaign;
+    if (!hasHead(campaign)) throw new RollbookError("An answer came without the head of the log.");
+    if (head.seq < furthestIn(before)) await this.#rewind(before, { campaign });
+    else if (heldIn(before).some(({ seq, hash }) => seq === head.seq && hash !== head.hash)) {
+      // The head is not signed, so it is the entry that tells.
+      await this.#readEntry(head.seq, before);
+    }
+  }
+
+  /** @param {number} end Where the log's pages ran out. @param {Remembered} before */
+  async seeEnd(end, before) {
+    if (end < furthestIn(before)) await this.#rewind(before);
+  }
+
+  /** @param {SignedEntry[]} entries @param {Remembered} before */
+  async see(entries, before) {
+    await this.#hold(await this.#signedAmong(entries), before);
   }
 
   /**
@@ -64,46 +83,73 @@ export class LogCheck {
   async seeAnswer(entries, before) {
     const answers = await this.#signedAmong(entries, true);
     await this.#hold(answers, before);
-    const { furthest } = this.#stored.latest;
-    if (furthest) await this.#readUpTo(furthest.seq);
-    const [answer, now] = [answers.at(-1), this.#stored.latest];
-    if (!answer || !now.head || now.rewind.count !== before.rewind.count) return;
+    await this.#updateUnlessRewound(before, (record) => {
+      const replayed = answers.slice(-1).filter(({ seq }) => seq + 1 < Number(record.head?.seq));
+      record.replays = inOrder([...record.replays, ...replayed].slice(0, UNCHAINED_KEPT));
+    });
+    const furthest = this.#stored.latest.unchained.at(-1);
+    if (furthest) await this.#readUpTo(furthest.seq, before);
+    await this.#tieReplays(before);
+  }
 
-    // Or a service could pass off any roll as the replay of an old one.
-    const end = Math.min(now.head.seq - 1, answer.seq + MOST_IN_A_LOOK);
-    for (let from = answer; from.seq < end;) {
-      const page = await this.#page(from.seq, end);
-      const signed = [from, ...(await this.#signedAmong(page))];
-      await this.#hold(signed, now);
-      const next = signed.findLast(({ seq }, index) => seq === from.seq + index) ?? from;
-      if (next.seq === from.seq) {
-        const alarm = withheld(now.head, from.seq + 1);
-        return this.#stored.update((_, raise) => raise(alarm));
-      }
-      from = next;
+  /** @param {number} last @param {Remembered} before */
+  async #readUpTo(last, before) {
+    const { head } = this.#stored.latest;
+    const reached = head ? (await this.#walk(head, last, before)).seq : 0;
+    // On first use, or where the chain stops short for now, the last entry is still worth keeping.
+    if (reached < last && !this.#isRewound(before)) await this.#readEntry(last, before);
+  }
+
+  /**
+   * Without this, a service could pass off any roll as the replay of an old one.
+   * @param {Remembered} before
+   */
+  async #tieReplays(before) {
+    const { head, replays } = this.#stored.latest;
+    if (!head) return;
+    for (const replay of replays) {
+      const reached = await this.#walk(replay, head.seq - 1, before);
+      if (disagree(reached, head)) await this.#rewind(before, { disputed: replay, rival: head });
+      const pending = reached.seq + 1 < head.seq ? [reached] : [];
+      await this.#updateUnlessRewound(before, (record) => {
+        record.replays = record.replays.flatMap((it) => (it.hash === replay.hash ? pending : it));
+      });
     }
   }
 
-  /** Gives the `seq` of an entry that the service left out, if it did. @param {number} last */
-  async #readUpTo(last) {
-    for (let left = MOST_IN_A_LOOK; ; left -= PAGE) {
-      const before = await this.#stored.read();
-      if (before.head && before.head.seq >= last) return null;
-      if (!before.head || left <= 0) {
-        const entry = await this.#entry(last);
-        await this.see(entry ? [entry] : [], before);
-        return entry ? null : last;
-      }
-      const after = before.head.seq;
-      const end = Math.min(last, after + PAGE);
-      const page = await this.#page(after, end);
-      await this.see(page, before);
-      const missing = after + 1 + [...page, null].findIndex((it, at) => it?.seq !== after + 1 + at);
-      if (missing <= end) return missing;
-      if (end === last) return null;
-      // An alarm has said why the chain stops short. The last entry is still worth keeping.
-      if ((this.#stored.latest.head?.seq ?? 0) < end) left = 0;
+  /**
+   * Chains entries to `start`, up to `last`, and gives the one that it reached.
+   * @param {Receipt} start
+   * @param {number} last
+   * @param {Remembered} before
+   */
+  async #walk(start, last, before) {
+    const end = Math.min(last, start.seq + MOST_IN_A_LOOK);
+    let reached = start;
+    while (reached.seq < end && !this.#isRewound(before)) {
+      const page = await this.#page(reached.seq, end);
+      const signed = await this.#signedAmong(page);
+      const run = runAfter(reached, signed);
+      await this.#hold(run, before);
+      reached = run.at(-1) ?? reached;
+      if (run.length && run.length === page.length) continue;
+
+      // One that is missing counts too, or to withhold it would hide a fork for ever.
+      const rival = signed.find((entry) => disagree(reached, entry));
+      if (rival) await this.#rewind(before, { disputed: reached, rival });
+      else if (!this.#awaitsItsKey(page[run.length], before)) await this.#rewind(before);
+      break;
     }
+    return reached;
+  }
+
+  /**
+   * Whether its signer is the subject of an open alarm, or has only just been pinned.
+   * @param {SignedEntry | undefined} entry
+   * @param {Remembered} before
+   */
+  #awaitsItsKey(entry, before) {
+    return entry && !hasSigner(before.keys ?? [], entry) && !isStranger(this.#stored.latest, entry);
   }
 
   /** @param {number} after @param {number} last */
@@ -116,25 +162,12 @@ export class LogCheck {
     return page;
   }
 
-  /** @param {Campaign} campaign @param {Remembered} before */
-  async seeCampaign(campaign, before) {
-    const { head } = campaign;
-    if (!Number.isSafeInteger(head?.seq) || head.seq < 1) {
-      throw new RollbookError("An answer came without the head of the log.");
-    }
-    const lost = heldIn(before).filter(({ seq }) => seq > head.seq);
-    if (lost.length) await this.#rewind(before, lost, null, campaign);
-    else if (heldIn(before).some(({ seq, hash }) => seq === head.seq && hash !== head.hash)) {
-      // The head is not signed, so it is the entry that tells.
-      const entry = await this.#entry(head.seq);
-      if (entry) await this.see([entry], before);
-      else await this.#stored.update((_, raise) => raise(withheld(head, head.seq)));
-    }
-  }
-
-  /** @param {SignedEntry[]} entries @param {Remembered} before */
-  async see(entries, before) {
-    await this.#hold(await this.#signedAmong(entries), before);
+  /** @param {number} seq One that the log is said to have. @param {Remembered} before */
+  async #readEntry(seq, before) {
+    const entry = await this.#entry(seq);
+    if (entry) await this.see([entry], before);
+    else if (before.head) await this.#rewind(before);
+    else throw new RollbookError(`The service left out entry ${seq}.`);
   }
 
   /**
@@ -144,21 +177,21 @@ export class LogCheck {
    */
   async #hold(signed, before) {
     if (!signed.length) return;
-    const fork = await this.#stored.update((record, raise) => {
-      // They may be from the log as it was before a loss that has been reported since.
-      if (record.rewind.count !== before.rewind.count) return null;
+    const fork = await this.#updateUnlessRewound(before, (record, raise) => {
       record.head ??= signed[signed.length - 1];
       for (const [index, entry] of signed.entries()) {
-        const held = heldIn(record);
-        const first = held.findIndex((each) => disagree(each, entry));
-        if (first >= 0) return { lost: held.slice(first), entry };
+        const disputed = heldIn(record).find((each) => disagree(each, entry));
+        if (disputed) return { disputed, rival: entry };
         const earlier = signed[index - 1];
-        if (earlier && disagree(earlier, entry)) raise(forked([earlier], [entry]));
+        if (earlier && disagree(earlier, entry)) {
+          raise(forked({ kept: [earlier], seen: [entry] }, earlier));
+        }
         advance(record, entry);
+        noteRotation(record, entry);
       }
       return null;
     });
-    if (fork) await this.#rewind(before, fork.lost, fork.entry);
+    if (fork) await this.#rewind(before, fork);
   }
 
   /**
@@ -180,39 +213,65 @@ export class LogCheck {
         return { entry, fault: failure?.detail, signed: signature !== failure };
       }),
     );
-    const alarms = judged.flatMap(({ entry, fault }) =>
-      fault ? falseEntry(entry, fault, own) : [],
+    const alarms = await Promise.all(
+      judged.flatMap(({ entry, fault }) => (fault ? falseEntry(entry, fault, own) : [])),
     );
     if (alarms.length) {
-      await this.#stored.update((_, raise) => alarms.slice(0, FALSE_IN_A_PAGE).forEach(raise));
+      await this.#stored.update((record, raise) => {
+        const unheard = alarms.filter((alarm) => isNew(record, alarm));
+        unheard.slice(0, FALSE_IN_A_PAGE).forEach(raise);
+      });
     }
     const receipts = judged.flatMap(({ entry, signed }) => (signed ? receiptFor(entry) : []));
-    return receipts.sort((one, other) => one.seq - other.seq);
+    return receipts.sort(bySeq);
   }
 
   /**
    * Reports that the log has lost entries, and goes on from the log as it now is.
    * @param {Remembered} before
-   * @param {Receipt[]} lost
-   * @param {Receipt | null} rival The entry that disagrees with them, unless the log is shorter.
-   * @param {Campaign} [known]
+   * @param {{ disputed?: Receipt, rival?: Receipt, campaign?: Campaign | null }} [found] An entry
+   *   that was kept and one that disagrees with it, or the campaign if it has just been read.
    */
-  async #rewind(before, lost, rival, known) {
+  async #rewind(before, { disputed, rival, campaign } = {}) {
+    if (this.#isRewound(before)) return;
+    const furthest = furthestIn(campaign ? before : this.#stored.latest);
     // The alarm is raised whether or not the service will say any more.
-    const signal = this.#signal;
-    const campaign = known ?? (await this.#client.getCampaign({ signal }).catch(() => null));
-    const head = await this.#signedAt(campaign?.head?.seq);
-    const restore = await this.#restoreBelow(lost[lost.length - 1].seq, campaign, before);
-    const end = rival ? Math.min(rival.seq, lost[0].seq) - 1 : Number(known?.head.seq);
-    const seen = [rival ?? head].flatMap((entry) => entry ?? []);
-    await this.#stored.update((record, raise) => {
-      if (record.rewind.count !== before.rewind.count) return;
-      if (restore) raise(restored(lost, seen, restore));
-      else raise(rival ? forked(lost, seen) : shortened(lost, seen, end));
-      record.rewind = { count: record.rewind.count + 1, to: Math.min(restore?.seq ?? end, end) };
-      [record.head, record.furthest, record.rotations] = [head ?? rival, null, []];
+    campaign ??= await this.#client.getCampaign({ signal: this.#signal }).catch(() => null);
+    const end = hasHead(campaign) ? campaign.head.seq : Infinity;
+    const head = hasHead(campaign) ? await this.#signedAt(end) : null;
+    const restore = await this.#restoreBelow(disputed?.seq ?? furthest, campaign, before);
+
+    await this.#updateUnlessRewound(before, (record, raise) => {
+      const kept = inOrder([...keptIn(record), ...present(disputed)]);
+      if (!kept.length) return; // The campaign has been forgotten meanwhile.
+      const loss = { kept, seen: present(rival ?? head) };
+      if (restore) raise(restored(loss, restore));
+      else raise(!rival && end < furthest ? shortened(loss, end) : forked(loss, disputed));
+
+      const doubted = Math.min(kept[0].seq, rival?.seq ?? Infinity);
+      const to = Math.min(doubted - 1, end, restore?.seq ?? Infinity);
+      record.rewind = { count: record.rewind.count + 1, to };
+      record.head = head ?? rival ?? null;
+      [record.unchained, record.replays, record.rotations] = [[], [], []];
       accountFor(record, campaign);
     });
+  }
+
+  /** @param {Remembered} before @param {Remembered} [record] */
+  #isRewound(before, record = this.#stored.latest) {
+    return record.rewind.count !== before.rewind.count;
+  }
+
+  /**
+   * What this call was shown may be from before a loss that has been reported since.
+   * @template Result
+   * @param {Remembered} before
+   * @param {import("./memory-record.js").Change<Result>} change
+   */
+  async #updateUnlessRewound(before, change) {
+    return this.#stored.update((record, raise) =>
+      this.#isRewound(before, record) ? null : change(record, raise),
+    );
   }
 
   /** @param {number} lost @param {Campaign | null} campaign @param {Remembered} before */
@@ -225,10 +284,10 @@ export class LogCheck {
     return null;
   }
 
-  /** @param {number} [seq] @returns {Promise<Receipt | null>} */
+  /** @param {number} seq @returns {Promise<Receipt | null>} */
   async #signedAt(seq) {
     try {
-      const entry = seq && (await this.#entry(seq));
+      const entry = await this.#entry(seq);
       return entry ? ((await this.#signedAmong([entry]))[0] ?? null) : null;
     } catch {
       return null;
@@ -257,9 +316,34 @@ function misshapen(entry, campaign) {
   return entry.campaign === campaign ? undefined : "It belongs to another campaign.";
 }
 
+/** @param {any} campaign @returns {campaign is Campaign} */
+const hasHead = (campaign) => Number.isSafeInteger(campaign?.head?.seq) && campaign.head.seq >= 1;
+
+/** @param {Receipt | null} [entry] */
+const present = (entry) => (entry ? [entry] : []);
+
+/** @param {Receipt} one @param {Receipt} other */
+const bySeq = (one, other) => one.seq - other.seq;
+
+/** Each once. @param {Receipt[]} entries */
+const inOrder = (entries) => [...new Map(entries.map((it) => [it.hash, it])).values()].sort(bySeq);
+
+/** What each entry is held against. @param {Remembered} record */
+const heldIn = ({ head, unchained }) => [...present(head), ...unchained];
+
+/** Every receipt that is not in an alarm. @param {Remembered} record */
+export const keptIn = (record) => [...record.replays, ...heldIn(record)];
+
 /** @param {Remembered} record */
-function heldIn({ head, furthest }) {
-  return [head, furthest].flatMap((entry) => entry ?? []);
+const furthestIn = (record) => heldIn(record).at(-1)?.seq ?? 0;
+
+/** As many as follow on from it, unbroken. @param {Receipt} start @param {Receipt[]} entries */
+function runAfter(start, entries) {
+  const stop = entries.findIndex(({ seq, prev }, index) => {
+    const earlier = entries[index - 1] ?? start;
+    return seq !== earlier.seq + 1 || prev !== earlier.hash;
+  });
+  return stop < 0 ? entries : entries.slice(0, stop);
 }
 
 /** @param {Receipt} one @param {Receipt} other */
@@ -271,11 +355,19 @@ function disagree(one, other) {
 
 /** @param {Remembered} record @param {Receipt} entry It agrees with what the record holds. */
 function advance(record, entry) {
-  if (heldIn(record).every(({ seq }) => seq < entry.seq)) record.furthest = entry;
-  for (const next of [entry, record.furthest]) {
-    if (next && next.seq - 1 === record.head?.seq) record.head = next;
+  if (entry.seq <= Number(record.head?.seq)) return;
+  // An entry vouches for the one before it, so only the last of each run is kept.
+  const all = inOrder([...heldIn(record), entry]);
+  const [head, ...unchained] = all.filter(({ seq }, index) => all[index + 1]?.seq !== seq + 1);
+  // The earliest stay, so that a service cannot push a roll out with other entries.
+  if (unchained.length > UNCHAINED_KEPT) {
+    unchained.splice(Math.min(unchained.indexOf(entry), unchained.length - 2), 1);
   }
-  if (record.furthest && record.furthest.seq <= Number(record.head?.seq)) record.furthest = null;
+  [record.head, record.unchained] = [head, unchained];
+}
+
+/** @param {Remembered} record @param {Receipt} entry */
+function noteRotation(record, entry) {
   if (startsRotation(entry) && !record.rotations.includes(entry.seq)) {
     const rotations = [...record.rotations, entry.seq].sort((one, other) => one - other);
     record.rotations = rotations.slice(-ROTATIONS_KEPT);

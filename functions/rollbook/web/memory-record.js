@@ -19,7 +19,8 @@ import { keep, memoryFailed } from "./memory-alarms.js";
  * @property {number} version
  * @property {Jwks["keys"] | null} keys Pinned, with the one in use first.
  * @property {Receipt | null} head The last entry that is chained to the first that was seen.
- * @property {Receipt | null} furthest The last entry that was seen beyond a gap.
+ * @property {Receipt[]} unchained Entries that were seen beyond a gap, in order.
+ * @property {Receipt[]} replays Answers from before the head, until they are seen to lead to it.
  * @property {{ count: number, to: number }} rewind How often the log was found to have lost
  *   entries, and the `seq` to go on from the last time.
  * @property {string[]} restores Those that are accounted for.
@@ -38,9 +39,19 @@ const VERSION = 1;
 
 /** @returns {Remembered} */
 function blank() {
-  const lists = { restores: [], rotations: [], asked: [], alarms: [], raised: [] };
-  const rewind = { count: 0, to: 0 };
-  return { version: VERSION, keys: null, head: null, furthest: null, rewind, ...lists };
+  return {
+    version: VERSION,
+    keys: null,
+    head: null,
+    unchained: [],
+    replays: [],
+    rewind: { count: 0, to: 0 },
+    restores: [],
+    rotations: [],
+    asked: [],
+    alarms: [],
+    raised: [],
+  };
 }
 
 /** The last change that was begun under each key, by any memory of this page or process. */
@@ -152,15 +163,9 @@ export class StoredRecord {
     if (stored === this.#stored) return;
     const found = stored === "" ? blank() : parsed(stored);
     if (found?.version > VERSION) throw new Error("a later version of Rollbook wrote it");
-    this.#stored = stored;
-    if (isRecord(found)) {
-      this.#record = found;
-      for (const alarm of this.#unsaved) keep(found, alarm);
-    } else {
-      const text = "What this client had stored of the log was damaged, and has been replaced.";
-      this.#notify(`${text} It may not notice a change to entries that it saw before.`);
-      await this.#save();
-    }
+    if (!isRecord(found)) throw new Error("it is damaged, and has been left as it is");
+    [this.#stored, this.#record] = [stored, found];
+    for (const alarm of this.#unsaved) keep(found, alarm);
   }
 
   async #save() {
@@ -185,9 +190,11 @@ export class StoredRecord {
     const result = change(record, (alarm) => {
       if (keep(record, alarm)) this.#untold.push(alarm);
     });
-    this.#record = record;
+    // Whatever a service sends, it must not cost the record what it holds already.
+    if (isRecord(record)) this.#record = record;
+    else this.#fail("changed", "it would not have been readable afterwards");
     const ids = new Set([...this.#unsaved, ...this.#untold].map(({ id }) => id));
-    this.#unsaved = record.alarms.filter(({ id }) => ids.has(id));
+    this.#unsaved = this.#record.alarms.filter(({ id }) => ids.has(id));
     return result;
   }
 
@@ -247,17 +254,17 @@ function isRecord(found) {
 
   const whole = Number.isInteger;
   const isReceipt = having({ seq: whole, hash: isText, prev: isText });
-  const isRaised = having({ id: isText, text: isText });
   return having({
     version: (version) => version === VERSION,
     keys: orNull(listOf(having({ x: isText }))),
     head: orNull(isReceipt),
-    furthest: orNull(isReceipt),
+    unchained: listOf(isReceipt),
+    replays: listOf(isReceipt),
     rewind: having({ count: whole, to: whole }),
     restores: listOf(isText),
     rotations: listOf(whole),
     asked: listOf(having({ id: isText, head: whole, commitments: Boolean })),
     alarms: listOf(having({ id: isText, kept: listOf(isReceipt), seen: Array.isArray })),
-    raised: listOf(isRaised),
+    raised: listOf(having({ id: isText, text: isText })),
   })(found);
 }

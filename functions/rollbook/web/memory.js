@@ -4,13 +4,13 @@
 import {
   falseEntry,
   flagsOn,
-  isShortValue,
+  isShortText,
   receiptFor,
   seedChanged,
   wrongAnswer,
 } from "./memory-alarms.js";
 import { pin } from "./memory-keys.js";
-import { LogCheck } from "./memory-log.js";
+import { keptIn, LogCheck } from "./memory-log.js";
 import { StoredRecord } from "./memory-record.js";
 import { compareAnswer, RollbookError } from "./rollbook.js";
 
@@ -18,6 +18,8 @@ import { compareAnswer, RollbookError } from "./rollbook.js";
 /** @import { Sent, SignedEntry } from "./rollbook.js" */
 /** @import { MemoryOptions, Store } from "./memory.js" */
 /** @import { Asked, Remembered } from "./memory-record.js" */
+
+/** @typedef {{ request: AnyRequest, sealed: boolean }} Call */
 
 const ASKED_KEPT = 50;
 const LOSSES = ["shortened", "forked", "restored"];
@@ -89,19 +91,37 @@ class CampaignMemory {
   }
 
   /**
+   * Gives a `readEntries` for the log's own pages, which must reach as far as what is remembered.
+   * @param {number} [after]
+   * @param {AbortSignal} [signal]
+   */
+  logReader(after, signal) {
+    let reached = Number(after) || 0;
+    return async (/** @type {() => Promise<{ items: SignedEntry[], next: unknown }>} */ ask) => {
+      const before = await this.#stored.read();
+      const page = await ask();
+      const check = this.#check(signal);
+      await check.see(page.items, before);
+      reached = Math.max(reached, Number(receiptFor(page.items.at(-1)).seq) || 0);
+      if (!page.next) await check.seeEnd(reached, before);
+      return page;
+    };
+  }
+
+  /**
    * @param {() => Promise<SignedEntry[]>} ask
    * @param {Sent[]} sents
    * @param {AbortSignal} [signal]
    */
   async write(ask, sents, signal) {
     const [sent] = sents;
-    const called = sent?.call ? await this.#requestCalledAt(sent.call, signal) : undefined;
+    const call = sent?.call ? await this.#callAt(sent.call, signal) : undefined;
     const asked = sent?.kind === "roll" ? await this.#beforeRolling(sent, signal) : null;
     const before = await this.#stored.read();
     const entries = await ask();
 
     await this.#stored.update((record, raise) => {
-      wrongAnswers(entries, sents, called).forEach(raise);
+      wrongAnswers(entries, sents, call).forEach(raise);
       if (asked) checkSeeds(record, raise, asked, entries);
     });
     const impatient = this.#check(signal, this.#client.with({ retryFor: 0 }));
@@ -136,8 +156,9 @@ class CampaignMemory {
 
   /** @param {string[]} [ids] */
   async acknowledge(ids) {
-    if (ids !== undefined && !Array.isArray(ids))
+    if (ids !== undefined && !Array.isArray(ids)) {
       throw new TypeError("Pass a list of alarms' ids.");
+    }
     await this.#stored.update((record) => {
       for (const alarm of record.alarms) {
         if (alarm.acknowledged || (ids && !ids.includes(alarm.id))) continue;
@@ -149,8 +170,9 @@ class CampaignMemory {
 
   /** @returns {Promise<Evidence>} */
   async evidence() {
-    const { keys, head, furthest, alarms } = structuredClone(await this.#stored.read());
-    const held = [head, furthest, ...alarms.flatMap(({ kept }) => kept)].flatMap((it) => it ?? []);
+    const record = structuredClone(await this.#stored.read());
+    const { keys, alarms } = record;
+    const held = [...keptIn(record), ...alarms.flatMap(({ kept }) => kept)];
     const items = [...new Map(held.map((entry) => [entry.hash, entry])).values()];
     const { url, campaign } = this.#client;
     return { service: url, campaign: String(campaign), keys: keys ?? [], items, alarms };
@@ -163,7 +185,8 @@ class CampaignMemory {
 
   /** @param {SignedEntry} entry @param {string} why */
   async reportFalse(entry, why) {
-    await this.#stored.update((_, raise) => raise(falseEntry(entry, why)));
+    const alarm = await falseEntry(entry, why);
+    await this.#stored.update((_, raise) => raise(alarm));
   }
 
   async pinnedKeys() {
@@ -179,13 +202,14 @@ class CampaignMemory {
     return new LogCheck({ stored: this.#stored, client, given: this.#given, signal });
   }
 
-  /** @param {number} seq @param {AbortSignal} [signal] */
-  async #requestCalledAt(seq, signal) {
+  /** @param {number} seq @param {AbortSignal} [signal] @returns {Promise<Call>} */
+  async #callAt(seq, signal) {
     const ask = async () => ({ items: [await this.#client.entry(seq, { signal })] });
     const [call] = /** @type {any[]} */ ((await this.readEntries(ask, signal)).items);
     // Without a call, no answer can be right.
     const isCall = call.seq === seq && call.kind === "roll_called";
-    return /** @type {AnyRequest} */ ((isCall && call.body?.request) || {});
+    const { body, sealed } = isCall ? call : { body: null, sealed: false };
+    return { request: body?.request ?? {}, sealed: sealed === true };
   }
 
   /**
@@ -199,7 +223,7 @@ class CampaignMemory {
     const retried = earlier(await this.#stored.read());
     if (retried) return retried;
     const { head, commitments } = await this.look(signal);
-    const short = (/** @type {unknown} */ value) => (isShortValue(value) ? value : null);
+    const short = (/** @type {unknown} */ value) => (isShortText(value) ? value : null);
     const known = { public: short(commitments?.public), hidden: short(commitments?.hidden) };
     const asked = { id, head: head.seq, commitments: known };
     return this.#stored.update((record) => {
@@ -209,13 +233,13 @@ class CampaignMemory {
   }
 }
 
-/** @param {SignedEntry[]} entries @param {Sent[]} sents @param {AnyRequest} [called] */
-function wrongAnswers(entries, sents, called) {
+/** @param {SignedEntry[]} entries @param {Sent[]} sents @param {Call} [call] */
+function wrongAnswers(entries, sents, call) {
   if (sents.length && !entries.length) {
     return [wrongAnswer(undefined, sents[0], ["The answer has no entries."])];
   }
   return sents.slice(0, entries.length).flatMap((sent, index) => {
-    const checks = Object.values(compareAnswer(entries[index], sent, called));
+    const checks = Object.values(compareAnswer(entries[index], sent, call?.request, call?.sealed));
     const faults = checks.flatMap(({ status, detail }) => (status === "failed" ? detail : []));
     return faults.length ? wrongAnswer(entries[index], sent, [...new Set(faults)]) : [];
   });

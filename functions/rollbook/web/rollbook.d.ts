@@ -858,11 +858,15 @@ export class Verifier {
   checkAlone(entry: SignedEntry): Promise<{ signature: Check; body: Check }>;
 }
 
-/** Holds an entry to what was sent. An answer to a call needs the request that was `called` for. */
+/**
+ * Holds an entry to what was sent. An answer to a call needs the request that was `called` for, and
+ * the call's `sealed`: only a sealed call may have a sealed answer.
+ */
 export function compareAnswer(
   entry: SignedEntry,
   sent: Sent,
   called?: AnyRequest,
+  callIsSealed?: boolean,
 ): Pick<Report["checks"], "request" | "author" | "position" | "nonce">;
 /** JSON Pointers to where a recorded request is not what the service makes of the one sent. */
 export function requestDifferences(sent: object, recorded: object): string[];

@@ -144,7 +144,8 @@ export class Rollbook {
   }
 
   async *entries({ signal, ...query } = {}) {
-    yield* this.#listEntries("/entries", { limit: PAGE_LIMIT, ...query }, signal);
+    const read = this.#memory?.logReader(query.after, signal);
+    yield* this.#list(this.#path("/entries"), { limit: PAGE_LIMIT, ...query }, signal, read);
   }
 
   async *rolls({ signal, ...query } = {}) {
@@ -673,9 +674,10 @@ const SIDES = ["attacker", "defender", "helper"];
 const SHEET_GIVES_A_ROLL = ["actor", "gimmick", "values"];
 const SHEET_GIVES_A_SIDE = ["name", "pips", "hit_dice", "combat_dice", "armor"];
 const SEALED = "Its body is sealed.";
+const HIDDEN = "It is hidden, which was not asked for.";
 
-export function compareAnswer(entry, sent, called) {
-  const checks = { request: orFail(() => checkRequest(entry, sent, called)) };
+export function compareAnswer(entry, sent, called, callIsSealed) {
+  const checks = { request: orFail(() => checkRequest(entry, sent, called, callIsSealed)) };
   if (sent.author) checks.author = orFail(() => checkAuthor(entry, sent));
   if (sent.kind === "roll" || sent.batch) {
     checks.position = orFail(() => checkPosition(entry, sent));
@@ -684,12 +686,13 @@ export function compareAnswer(entry, sent, called) {
   return checks;
 }
 
-function checkRequest({ campaign, kind, sealed, body }, sent, called) {
+function checkRequest({ campaign, kind, sealed, body }, sent, called, callIsSealed) {
   if (campaign !== sent.campaign) return failed("It belongs to another campaign.");
   if (kind !== sent.kind) return failed(`It is not of the kind ${sent.kind}.`);
+  if (sent.call && sealed && callIsSealed === false) return failed(HIDDEN);
   if (body === null) {
     const blind = sent.call || (kind === "roll" && speltAlike(sent.request.visibility, "blind"));
-    return blind && sealed ? unchecked(SEALED) : failed("It is hidden, which was not asked for.");
+    return blind && sealed ? unchecked(SEALED) : failed(HIDDEN);
   }
   if (sent.call && !called) return unchecked(`The call in entry ${sent.call} has not been read.`);
 
@@ -700,6 +703,9 @@ function checkRequest({ campaign, kind, sealed, body }, sent, called) {
   if (kind === "roll" && !isAsHiddenAsAsked(sealed, body)) {
     return failed("It is not as hidden or as open as its request says.");
   }
+  // Only a GM may ask for a roll from a secret sheet, and the request of a call is a GM's.
+  const madeBlind = body.visibility === "blind" && !speltAlike(request?.visibility, "blind");
+  if (kind === "roll" && madeBlind && !sent.call && body.by.role !== "gm") return failed(HIDDEN);
   return !request || isKnownSystem(request)
     ? passed("It records what this client sent.")
     : unchecked("This client does not know its system, and compared only the common fields.");
@@ -985,8 +991,10 @@ export class Verifier {
       Object.assign(checks, checkAgainstLog({ ...entry, body }, this.#log));
     }
     if (nonce !== undefined) await note("nonce", () => checkNonce(body, nonce));
-    if (sent)
-      Object.assign(checks, compareAnswer(entry, sent, this.#log.requestCalledAt(sent.call)));
+    if (sent) {
+      const call = this.#log.callAt(sent.call);
+      Object.assign(checks, compareAnswer(entry, sent, call?.body?.request, call?.sealed));
+    }
     for (const { kind, text } of flags) {
       if (kind === "wrong_answer") checks.answer = failed(text);
       if (kind === "seed_changed") checks.commitment = unchecked(text);
@@ -1147,8 +1155,8 @@ class ReadSoFar {
     return this.#seeds.get(commitment);
   }
 
-  requestCalledAt(seq) {
-    return this.at(seq)?.kind === "roll_called" ? this.at(seq).body?.request : undefined;
+  callAt(seq) {
+    return this.at(seq)?.kind === "roll_called" ? this.at(seq) : undefined;
   }
 
   /** The first entry in which `event` happened, if that was before `seq`. */
