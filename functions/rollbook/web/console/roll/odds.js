@@ -1,10 +1,11 @@
 // The exact odds of a roll, following it as it changes.
 
 import { charactersIn, rollersIn } from "../log/reading.js";
-import { columns, outcomeBars } from "../shared/charts.js";
+import { columnChart, outcomeBars, spanOf } from "../shared/charts.js";
 import { h } from "../shared/dom.js";
 import { debounced } from "../shared/filters.js";
 import { describe, loader } from "../shared/notices.js";
+import { barsOf } from "../shared/pooling.js";
 import { dice, percent, rounded, successes } from "../shared/wording.js";
 import { OUTCOMES_BEST_FIRST } from "./form-extras.js";
 
@@ -124,8 +125,20 @@ function spread(label, chances, name, target) {
   /** @param {number} from @param {number} to */
   const kindOf = (from, to) =>
     target !== undefined && (from >= target ? "success" : to < target && "failure");
-  return columns(label, points, { say: percent, band: null, kindOf });
+  const chart = columnChart(label, "results", finePercent);
+  chart.show(
+    barsOf(points).map((bar) => {
+      const each = bar.size > 1 ? ` in all, or ${finePercent(bar.mean)} each on average` : "";
+      const figures = `${spanOf(bar)}: ${percent(bar.sum)}${each}`;
+      return { ...bar, figures, outcome: kindOf(bar.from, bar.to) };
+    }),
+  );
+  return chart.node;
 }
+
+/** One total in thousands has a chance too small for `percent`. @param {number} probability */
+const finePercent = (probability) =>
+  probability.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
 
 /** @param {Odds} odds @param {{pool?: number, mean_successes?: api.Mean}} roller */
 function facts({ attacker, defender, damage, mean, left_out }, { pool, mean_successes }) {

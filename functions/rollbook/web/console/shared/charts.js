@@ -1,14 +1,21 @@
 // Two kinds of chart, in plain elements.
 
-import { h } from "./dom.js";
+import { fill, h, newId } from "./dom.js";
+import { scaleUpTo } from "./pooling.js";
 import { percent, titled } from "./wording.js";
 
-const MOST_COLUMNS = 40;
-const MOST_LABELS = 12;
+/** @import { Bar } from "./pooling.js" */
 
-/** A bar for each `{outcome, share, title?}`. It is a table, so it reads as one. */
+/** What fits under a chart on a phone. */
+const MOST_LABEL_CHARACTERS = 24;
+
+/**
+ * A bar for each outcome. It is a table, so it reads as one.
+ * @param {string} label
+ * @param {{outcome: string, share: number, title?: string | false}[]} rows
+ */
 export function outcomeBars(label, rows) {
-  const row = ({ outcome, share, title }) =>
+  const row = (/** @type {(typeof rows)[0]} */ { outcome, share, title }) =>
     h(
       "tr",
       { "data-outcome": outcome, title },
@@ -19,42 +26,92 @@ export function outcomeBars(label, rows) {
   return h("table.bars", { "aria-label": label }, h("tbody", rows.map(row)));
 }
 
-/** Even steps from the lowest `at` to the highest, with neighbours pooled if there are too many. */
-function binned(points) {
-  const low = points[0].at;
-  const span = points.at(-1).at - low + 1;
-  const width = Math.ceil(span / MOST_COLUMNS);
-  const bins = Array.from({ length: Math.ceil(span / width) }, (_, place) => {
-    const from = low + place * width;
-    return { from, to: Math.min(from + width, low + span) - 1, value: 0 };
-  });
-  for (const { at, value } of points) bins[Math.floor((at - low) / width)].value += value;
-  return bins;
-}
+/**
+ * @typedef {object} Trimmings
+ * @property {string} figures What it stands for, in words.
+ * @property {{low: number, high: number}} [band] A stretch of heights to shade.
+ * @property {string | false} [outcome]
+ */
+
+/** @typedef {Bar & Trimmings} Column */
 
 /**
- * Columns for `points`, each `{at, value}`, in order. `say` words a value. `band` is a stretch of
- * values to shade, and holds for single points only. `kindOf(from, to)` may name an outcome.
+ * A tap or the arrow keys show a bar's figures. `show` keeps the bar that was picked, and the focus.
+ * @param {string} label
+ * @param {string} noun What a bar counts, in the plural.
+ * @param {(height: number) => string} mark Words a height on the scale.
  */
-export function columns(label, points, { say, band, kindOf }) {
-  const bins = binned(points);
-  const shaded = bins.every(({ from, to }) => from === to) ? band : null;
-  const top = Math.max(shaded?.high ?? 0, ...bins.map((bin) => bin.value)) || 1;
-  const longest = Math.max(...bins.map(({ from }) => `${from}`.length));
-  const every = Math.ceil((bins.length * Math.max(longest, 2)) / (2 * MOST_LABELS));
-  const told = bins.map(
-    ({ from, to, value }) => `${from === to ? from : `${from} to ${to}`}: ${say(value)}`,
-  );
-  const column = ({ from, to, value }, place) =>
-    h(
-      "div.column",
-      { title: told[place], "--share": value / top, "data-outcome": kindOf?.(from, to) },
-      place % every === 0 && h("span", `${from}`),
+export function columnChart(label, noun, mark) {
+  const id = newId();
+  const scale = h("div.scale", { "aria-hidden": "true" });
+  const readout = h("p.hint.readout", { "aria-hidden": "true" });
+  const plot = h("div.columns", {
+    role: "listbox",
+    tabindex: 0,
+    "aria-label": label,
+    "aria-orientation": "horizontal",
+    onpointerdown: pickUnder,
+    onpointermove: pickUnder,
+    onkeydown: pickByKey,
+  });
+  /** @type {Column[]} */
+  let columns = [];
+  let picked = -1;
+
+  /** @param {number} place */
+  function pick(place) {
+    picked = Math.max(0, Math.min(place, columns.length - 1));
+    [...plot.children].forEach((bar, at) => bar.setAttribute("aria-selected", `${at === picked}`));
+    plot.setAttribute("aria-activedescendant", `${id}-${picked}`);
+    fill(readout, h("strong", columns[picked].figures));
+  }
+
+  /** By position, since a bar may be thinner than a finger, or have no height. @param {PointerEvent} event */
+  function pickUnder({ clientX }) {
+    const { left, width } = plot.getBoundingClientRect();
+    pick(Math.floor(((clientX - left) / width) * columns.length));
+  }
+
+  /** @param {KeyboardEvent} event */
+  function pickByKey(event) {
+    const moves = { ArrowLeft: picked - 1, ArrowRight: picked + 1, Home: 0, End: Infinity };
+    if (!(event.key in moves)) return;
+    event.preventDefault();
+    pick(moves[/** @type {keyof moves} */ (event.key)]);
+  }
+
+  /** @param {Column[]} wanted */
+  function show(wanted) {
+    columns = wanted;
+    const heights = scaleUpTo(Math.max(...columns.flatMap((it) => [it.mean, it.band?.high ?? 0])));
+    const top = Math.max(...heights);
+    const longest = Math.max(2, ...columns.map(({ from }) => `${from}`.length));
+    const every = Math.ceil((columns.length * longest) / MOST_LABEL_CHARACTERS);
+    const column = (/** @type {Column} */ it, /** @type {number} */ place) =>
+      h(
+        "div.column",
+        {
+          id: `${id}-${place}`,
+          role: "option",
+          "aria-label": it.figures,
+          "data-outcome": it.outcome,
+          "--share": it.mean / top,
+        },
+        it.band && h("div.band", { "--low": it.band.low / top, "--high": it.band.high / top }),
+        place % every === 0 && h("span", `${it.from}`),
+      );
+    fill(plot, columns.map(column));
+    fill(
+      scale,
+      heights.map((height) => h("span", mark(height))),
     );
-  return h(
-    "div.columns",
-    { role: "img", "aria-label": `${label}. ${told.join("; ")}` },
-    shaded && h("div.band", { "--low": shaded.low / top, "--high": shaded.high / top }),
-    bins.map(column),
-  );
+    const isPooled = columns.some(({ size }) => size > 1);
+    fill(readout, isPooled && `Each bar averages several ${noun}. `, "Tap a bar for its figures.");
+    if (picked >= 0) pick(picked);
+  }
+
+  return { node: h("div.chart", scale, plot, readout), show };
 }
+
+/** `7`, or `1 to 5`. @param {Bar} bar */
+export const spanOf = ({ from, to }) => (from === to ? `${from}` : `${from} to ${to}`);
