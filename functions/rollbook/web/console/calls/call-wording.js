@@ -22,7 +22,7 @@ export function requestInWords({ characters, log }, request) {
       name ??
       characters.get(character)?.name ??
       character ??
-      log.get(rolled)?.explanation?.actor ??
+      log.want(rolled)?.explanation?.actor ??
       unseen
     );
   }

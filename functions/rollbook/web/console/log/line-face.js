@@ -8,7 +8,7 @@ import { action } from "../shared/presses.js";
 import { isolated, titled } from "../shared/wording.js";
 import { sheetChanges } from "../sheets/sheets.js";
 import { asRoll, rollersIn } from "./reading.js";
-import { chips, stamp } from "./small-print.js";
+import { chips, stamp, withdrawal } from "./small-print.js";
 
 /** @import { Entry } from "../../rollbook.js" */
 /** @import { Table } from "../shell/table.js" */
@@ -41,7 +41,11 @@ const SEALED = {
 /** @param {Table} table @param {Entry} entry @returns {Line} */
 export function lineFacts(table, entry) {
   const { log, systems } = table;
-  if (entry.kind === "roll") return { entry, text: secretDice(table, entry) ?? sealed(entry) };
+  const withdrawn = withdrawal(log, entry);
+  if (entry.kind === "roll") {
+    return { entry, text: secretDice(table, entry) ?? sealed(entry), notes: [withdrawn] };
+  }
+  if (entry.kind === "seed_revealed") return { entry, text: seedInWords(entry) };
   if (!entry.body) return { entry, text: sealed(entry) };
   const text = entry.explanation?.summary ?? titled(entry.kind);
 
@@ -59,7 +63,8 @@ export function lineFacts(table, entry) {
     case "roll_called": {
       const { by, name, request } = entry.body;
       const text = `${isolated(by.name)} calls on ${isolated(name)}: ${requestInWords(table, request)}.`;
-      return { entry, text, notes: [stateOf(entry), ...circumstancesOf(request)] };
+      const state = entry.answered_by ? `Answered in #${entry.answered_by}` : "Waiting";
+      return { entry, text, notes: [withdrawn ?? state, ...circumstancesOf(request)] };
     }
     default:
       return { entry, text };
@@ -84,10 +89,14 @@ export function lineFace({ log }, { entry, text, notes = [], needsEarlier }) {
 /** @param {Entry} entry */
 const sealed = ({ kind }) => `${SEALED[kind] ?? "A sealed entry"}, which you may not read.`;
 
-/** @param {Entry} call */
-function stateOf({ answered_by, cancelled_by }) {
-  if (answered_by) return `Answered in #${answered_by}`;
-  return cancelled_by ? `Cancelled in #${cancelled_by}` : "Waiting";
+/**
+ * The service signs a reveal that a player asked for as `admin`, which would read as a person.
+ * @param {import("../../rollbook.js").SeedEntry} entry
+ */
+function seedInWords({ sealed, author, body, unsealed_by }) {
+  const by = body && author !== "admin" ? ` by ${isolated(body.by.name)}` : "";
+  if (!sealed) return `The seed of the public rolls before this is revealed${by}.`;
+  return `The seed of the hidden rolls is revealed${unsealed_by ? "" : " to the GM and auditors"}.`;
 }
 
 /**
@@ -98,7 +107,7 @@ function stateOf({ answered_by, cancelled_by }) {
 function secretDice({ log }, entry) {
   const part = asRoll(entry);
   if (part) return `${entry.explanation?.actor}'s secret dice for #${part.body.request.exchange}.`;
-  for (const exchange of [1, 2].flatMap((on) => asRoll(log.get(entry.seq + on)) ?? [])) {
+  for (const exchange of [1, 2].flatMap((on) => asRoll(log.want(entry.seq + on)) ?? [])) {
     const side = rollersIn(exchange.body.result).find(({ rolled }) => rolled === entry.seq);
     if (side && exchange.body.request.secret_sides) {
       return `${side.name}'s secret dice for #${exchange.seq}.`;

@@ -5,7 +5,7 @@ import { icon } from "../shared/icons.js";
 import { titled } from "../shared/wording.js";
 import { counteredBy } from "./next-steps.js";
 import { asRoll, countersOf } from "./reading.js";
-import { chips, stamp } from "./small-print.js";
+import { chips, stamp, withdrawal } from "./small-print.js";
 import { tray } from "./trays.js";
 
 /** @import { Roll } from "./reading.js" */
@@ -18,17 +18,16 @@ export function rollFacts(table, roll) {
   const { request } = roll.body;
   const secretPart = (/** @type {"attacker" | "defender"} */ role) =>
     request.secret_sides?.[`/${role}`] ? asRoll(log.want(request[role]?.rolled)) : null;
-  const voiding = log.want(roll.voided_by ?? undefined);
   return {
     roll,
     secretParts: { attacker: secretPart("attacker"), defender: secretPart("defender") },
-    voidReason: voiding?.kind === "roll_voided" ? voiding.body?.reason : undefined,
+    voided: withdrawal(log, roll),
     counter: counteredBy(table, roll),
   };
 }
 
 /** @param {ReturnType<typeof rollFacts>} facts */
-export function rollFace({ roll, secretParts, voidReason, counter }) {
+export function rollFace({ roll, secretParts, voided, counter }) {
   const { request, result, by } = roll.body;
   const outcome = { "data-outcome": result.outcome };
   return [
@@ -43,8 +42,7 @@ export function rollFace({ roll, secretParts, voidReason, counter }) {
     ),
     tray(roll, secretParts),
     result.consequence && h("p.consequence", result.consequence),
-    roll.voided_by &&
-      h("p.notice.bad", `Voided in #${roll.voided_by}`, voidReason && `: ${voidReason}`),
+    voided && h("p.notice.bad", voided),
     chips(notes(roll, counter)),
   ];
 }
