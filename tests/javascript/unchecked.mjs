@@ -1,17 +1,10 @@
 // Written before there were checks, and left as they are. Never add to this list.
 export const UNCHECKED = [
-  "functions/rollbook/web/console/fairness/fairness.js",
   "functions/rollbook/web/console/lobby/lobby.js",
   "functions/rollbook/web/console/log/trays.js",
-  "functions/rollbook/web/console/shared/charts.js",
   "functions/rollbook/web/console/shared/dice.js",
   "functions/rollbook/web/console/shared/export.js",
   "functions/rollbook/web/console/shared/icons.js",
-  "functions/rollbook/web/console/shared/proof.js",
-  "functions/rollbook/web/console/shell/frame.js",
-  "functions/rollbook/web/console/shell/main.js",
-  "functions/rollbook/web/console/shell/seats.js",
-  "functions/rollbook/web/console/welcome/welcome.js",
   "functions/rollbook/web/rollbook.js",
   "tests/web/retries.test.mjs",
   "tests/web/service.test.mjs",

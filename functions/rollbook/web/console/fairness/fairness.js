@@ -1,5 +1,6 @@
 // Are the dice fair? The service's counts, kept up to date while someone is looking at them.
 
+import { rememberedPanel } from "../alarms/remembered.js";
 import { handOf } from "../shared/dice.js";
 import { arrange, fill, h } from "../shared/dom.js";
 import { scopeBar } from "../shared/filters.js";
@@ -39,6 +40,7 @@ export function fairnessView(table) {
     trouble,
     figures.node,
     auditPanel(table),
+    rememberedPanel(table),
   );
 
   log.on("arrived", ({ kind, sealed }) => (isStale ||= kind === "roll" && !sealed));

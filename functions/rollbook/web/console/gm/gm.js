@@ -82,8 +82,8 @@ function settingsPanel({ client, log, systems }) {
 }
 
 /** @param {Table} table */
-function recordPanel({ client, log, campaign }) {
-  const commitment = h("code", campaign.commitments.public);
+function recordPanel({ client, log, seeds }) {
+  const commitment = h("code", seeds.commitments.public);
   const question = {
     title: "Rotate the seeds?",
     text: "Everyone can then check the public dice rolled so far. Private and blind rolls stay hidden.",
@@ -93,15 +93,14 @@ function recordPanel({ client, log, campaign }) {
     for (const entry of await client.rotateSeeds(once)) await log.wrote(entry);
     toast("The seed is revealed, and a new one is in use.");
   };
-  log.on("arrived", ({ kind, body }) => {
-    if (kind === "seed_revealed" && body?.commitments) fill(commitment, body.commitments.public);
-  });
+  log.on("arrived", () => fill(commitment, seeds.commitments.public));
   return panel(
     "The record",
     h(
       "p.muted",
-      "Dice are drawn from a secret seed that was fixed beforehand. Rotate when the game ",
-      "ends for the night: the seed is revealed, and each browser redraws the dice to check them.",
+      "Dice are drawn from a secret seed that was fixed beforehand. It is revealed and replaced ",
+      "when the table has been quiet for three minutes, and each browser redraws the dice to ",
+      "check them. Rotating does that at once.",
     ),
     h("p.hint", "Commitment to the seed in use: ", commitment),
     h(

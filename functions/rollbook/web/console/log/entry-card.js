@@ -4,33 +4,36 @@ import { fill, h, whenChanged } from "../shared/dom.js";
 import { proofBadge, proofList } from "../shared/proof.js";
 import { titled } from "../shared/wording.js";
 import { woundsAfterHit } from "../sheets/wounds.js";
+import { flagNotices, whyUnchecked } from "./doubts.js";
 import { recordActions } from "./entry-actions.js";
 import { lineFace, lineFacts } from "./line-face.js";
 import { nextStep, stepButton } from "./next-steps.js";
 import { asRoll } from "./reading.js";
 import { rollFace, rollFacts } from "./roll-face.js";
 
-/** @import { Entry } from "../../rollbook.js" */
+/** @import { Entry, Report } from "../../rollbook.js" */
 
 const FRESH_MS = 5000;
 
 /**
  * `show(entry)` may be called again and again: what the user has opened or focused stays so.
  * @param {import("../shell/table.js").Table} table
- * @param {(seq: number) => void} [onFailure]
  */
-export function entryCard(table, onFailure) {
+export function entryCard(table) {
   const [face, badge, steps, checks, buttons] = ["div.face", "span", "div", "div", "div"].map(
     (each) => h(each),
   );
+  const [flags, why] = [h("div.flags"), h("p.why")];
   const wounds = woundsAfterHit(table);
   const more = h("div.more", steps, checks, buttons);
   const node = h(
     "article.entry",
     { tabindex: -1 },
     face,
+    flags,
     wounds.node,
     h("details", h("summary", badge, h("span.opener", "Details")), more),
+    why,
   );
 
   /** All that the card shows, since other entries bear on it too. @param {Entry} entry */
@@ -67,12 +70,16 @@ export function entryCard(table, onFailure) {
     if (hadFocus && !node.contains(document.activeElement)) node.focus({ preventScroll: true });
   });
 
-  const showReport = whenChanged((/** @type {import("../../rollbook.js").Report} */ report) => {
-    node.dataset.proof = report.status;
-    fill(badge, proofBadge(report));
-    fill(checks, proofList(report, table.log));
-    if (report.status === "failed") onFailure?.(report.seq);
-  });
+  const showReport = whenChanged(
+    (/** @type {{report: Report, reason?: string | null}} */ found) => {
+      const { report, reason } = found;
+      node.dataset.proof = report.status;
+      fill(badge, proofBadge(report));
+      fill(checks, proofList(report, table.log));
+      fill(flags, flagNotices(report));
+      fill(why, reason);
+    },
+  );
 
   /** @type {Promise<unknown> | undefined} */
   let checking;
@@ -80,7 +87,9 @@ export function entryCard(table, onFailure) {
   async function check(entry) {
     const mine = (checking = table.log.check(entry));
     const report = await mine;
-    if (checking === mine) showReport(report);
+    if (checking !== mine) return;
+    showReport({ report, reason: whyUnchecked(table, entry, report) });
+    if (report.status === "incomplete") table.seeds.wantCommitmentFor(entry);
   }
 
   /** @param {Entry} entry */

@@ -1,5 +1,7 @@
 // The live log, newest first, and its filters.
 
+import { revealBar } from "../seeds/reveal-bar.js";
+import { isSeed, rowsOf, seedFold } from "../seeds/seed-fold.js";
 import { handOf } from "../shared/dice.js";
 import { arrange, fill, h } from "../shared/dom.js";
 import { entryCard } from "./entry-card.js";
@@ -8,16 +10,18 @@ import { announce, emptyState, loader, toast } from "../shared/notices.js";
 import { action } from "../shared/presses.js";
 import { whyCannotVerify } from "../../rollbook.js";
 
+/** @import { Entry } from "../../rollbook.js" */
+
 const PAGE = 30;
 
 /** @param {import("../shell/table.js").Table} table */
 export function logView(table) {
   const { client, log } = table;
-  const cards = new Map();
+  /** @type {Map<string, {node: HTMLElement, show: (row: Entry[]) => HTMLElement}>} */
+  const drawn = new Map();
   const list = h("div.entries");
   const searching = h("div");
   const empty = h("div");
-  const alarm = h("div");
   const live = h("p.live", { role: "status" }, "Live");
   const earlier = h("button", { onclick: action(showEarlier) }, "Show earlier entries");
   let wanted = PAGE;
@@ -34,7 +38,7 @@ export function logView(table) {
     if (!filters.query()) return;
     const seqs = [];
     for await (const entry of client.rolls({ ...filters.query(), signal })) {
-      await log.hold(entry);
+      if (!log.get(entry.seq)) await log.hold(entry);
       if (seqs.push(entry.seq) > wanted) break;
     }
     if (signal.aborted) return;
@@ -49,22 +53,29 @@ export function logView(table) {
 
   async function showEarlier() {
     wanted += PAGE;
-    if (!filters.query() && log.newestFirst().length < wanted) await log.readEarlier();
+    if (!filters.query() && rowsOf(log.newestFirst()).length < wanted) await log.readEarlier();
     await update();
   }
 
   function render() {
     const matches = filters.query() && (found ?? []).flatMap((seq) => log.get(seq) ?? []);
-    /** @type {import("../../rollbook.js").Entry[]} */
+    /** @type {Entry[]} */
     const entries = matches ?? log.newestFirst();
-    const nodes = entries.slice(0, wanted).map((entry) => {
-      if (!cards.has(entry.seq)) cards.set(entry.seq, entryCard(table, raiseAlarm));
-      return cards.get(entry.seq).show(entry);
-    });
-    arrange(list, nodes);
-    for (const [seq, card] of cards) if (!card.node.parentNode) cards.delete(seq);
-    earlier.hidden = entries.length <= wanted && (matches !== null || log.isWhole);
+    const rows = rowsOf(entries);
+    arrange(list, rows.slice(0, wanted).map(draw));
+    for (const [name, { node }] of drawn) if (!node.parentNode) drawn.delete(name);
+    earlier.hidden = rows.length <= wanted && (matches !== null || log.isWhole);
     fill(empty, emptyNote(entries));
+  }
+
+  /** @param {Entry[]} row */
+  function draw(row) {
+    // By its oldest entry, which stays as a run of seeds grows.
+    const { seq, kind } = row[row.length - 1];
+    const name = `${seq} ${kind}`;
+    const view = drawn.get(name) ?? (isSeed(row[0]) ? seedFold(table) : loneEntry(table));
+    drawn.set(name, view);
+    return view.show(row);
   }
 
   /** @param {{kind: string}[]} entries */
@@ -76,15 +87,6 @@ export function logView(table) {
     return log.isWhole && emptyState(handOf([5, 2]), "No rolls yet", text);
   }
 
-  const failures = new Set();
-  /** @param {number} seq */
-  function raiseAlarm(seq) {
-    if (failures.has(seq)) return;
-    const which = Array.from(failures.add(seq), (each) => `#${each}`).join(", ");
-    const text = `Failed a check: ${which}. This log may have been tampered with.`;
-    fill(alarm, h("p.notice.bad", { role: "alert" }, text));
-  }
-
   // A burst of entries makes one update.
   /** @type {number | null} */
   let due = null;
@@ -94,8 +96,9 @@ export function logView(table) {
       update();
     }, 30);
   });
-  log.on("arrived", ({ author, explanation }) => {
-    if (author !== table.you.id) announce(explanation?.summary ?? "A sealed entry was added.");
+  log.on("arrived", (entry) => {
+    const isNews = entry.author !== table.you.id && !isSeed(entry);
+    if (isNews) announce(entry.explanation?.summary ?? "A sealed entry was added.");
   });
   // A filter may hide the user's own roll.
   log.on(
@@ -120,7 +123,13 @@ export function logView(table) {
         h("strong", "This page cannot verify entries. "),
         `${obstacle} Rolling still works, and an export can be checked with “rollbook verify”.`,
       ),
-    [alarm, searching, empty, list, earlier],
+    [revealBar(table), searching, empty, list, earlier],
   );
   return { node };
+}
+
+/** @param {import("../shell/table.js").Table} table */
+function loneEntry(table) {
+  const { node, show } = entryCard(table);
+  return { node, show: (/** @type {Entry[]} */ [entry]) => show(entry) };
 }

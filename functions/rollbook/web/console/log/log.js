@@ -1,6 +1,7 @@
-// The entries that this browser holds, kept up to date, and the verifier that has seen them.
+// The entries that this browser holds, kept up to date, and each one checked.
 
-import { TemporaryError, Verifier } from "../../rollbook.js";
+import { TemporaryError } from "../../rollbook.js";
+import { Checks } from "./checks.js";
 import { asRoll, pointsAt } from "./reading.js";
 
 /** @import { Entry, Settings } from "../../rollbook.js" */
@@ -24,9 +25,11 @@ export class Log {
   #entries = new Map();
   /** @type {Entry[] | null} */
   #sorted = null;
-  #asked = new Set();
-  #nonces = new Map();
-  #verifier;
+  /** @type {Map<number, boolean>} The earlier entries that a card needs, and whether each is on its way. */
+  #wanted = new Map();
+  #checks;
+  #checking = Promise.resolve();
+  #isCheckDue = false;
   /** @type {AbortController | undefined} */
   #following;
   // Every entry from the first to the last is held. A search may add some from before.
@@ -35,9 +38,9 @@ export class Log {
 
   /** @param {import("../shell/table.js").Visit} visit */
   constructor(visit) {
-    const { id, head } = visit.campaign;
+    const { head } = visit.campaign;
     this.#visit = visit;
-    this.#verifier = new Verifier({ campaign: id });
+    this.#checks = new Checks(visit);
     this.#first = head.seq + 1;
     this.#last = head.seq;
     /** @type {Settings} */
@@ -45,7 +48,14 @@ export class Log {
   }
 
   async open() {
-    const { signal } = this.#visit;
+    const { signal, alarms } = this.#visit;
+    this.on("change", () => this.#checkAll());
+    this.on("poll", (trouble) => trouble || this.#wanted.forEach((_, seq) => this.want(seq)));
+    // An alarm may flag an entry.
+    alarms.onChange(() => {
+      this.#checks.startAgain();
+      this.changed();
+    });
     await this.readEarlier();
     document.addEventListener("visibilitychange", () => this.poll(), { signal });
     signal.addEventListener("abort", () => this.#following?.abort());
@@ -76,11 +86,11 @@ export class Log {
     return seq ? this.#entries.get(seq) : undefined;
   }
 
-  /** Like `get`, but one that is not held is fetched, for the next `change`. @param {number} [seq] */
+  /** Like `get`, but one that is not held is fetched, for the next `change`. @param {number | null} [seq] */
   want(seq) {
-    if (seq && seq < this.#first && !this.get(seq) && !this.#asked.has(seq)) {
-      this.#asked.add(seq);
-      this.refresh(seq).catch(() => this.#asked.delete(seq));
+    if (seq && seq < this.#first && !this.get(seq) && !this.#wanted.get(seq)) {
+      this.#wanted.set(seq, true);
+      this.refresh(seq).catch(() => this.#wanted.set(seq, false));
     }
     return this.get(seq);
   }
@@ -104,7 +114,19 @@ export class Log {
 
   /** @param {Entry} entry */
   check(entry) {
-    return this.#verifier.check(entry, { nonce: this.#nonces.get(entry.seq) });
+    return this.#checks.reportOn(entry);
+  }
+
+  /** A bad entry must raise the alarm though no card shows it. A burst of changes makes one pass. */
+  #checkAll() {
+    if (this.#isCheckDue) return;
+    this.#isCheckDue = true;
+    this.#checking = this.#checking.then(async () => {
+      this.#isCheckDue = false;
+      for (const entry of this.#entries.values()) {
+        if (!this.#visit.signal.aborted) await this.check(entry);
+      }
+    });
   }
 
   /** @param {number} seq */
@@ -113,55 +135,50 @@ export class Log {
   }
 
   async readEarlier(count = STRETCH) {
+    if (!this.isWhole) await this.#read(Math.max(this.#first - count, 1), this.#first - 1);
+  }
+
+  /** The whole log as the service has it now, whatever is held already, and the head that it names. */
+  async readAfresh() {
+    const campaign = await this.#visit.client.getCampaign({ signal: this.#visit.signal });
+    return { campaign, entries: await this.#read(1, campaign.head.seq) };
+  }
+
+  /** @param {number} first @param {number} last No earlier than just before the first that is held. */
+  async #read(first, last) {
     const { client, signal } = this.#visit;
-    const first = this.#first;
-    const after = Math.max(first - 1 - count, 0);
-    if (this.isWhole) return;
-    let reached = after;
-    for await (const entry of client.entries({ after, limit: Math.min(count, 500), signal })) {
-      if (entry.seq !== reached + 1) break;
+    const limit = Math.min(last - first + 1, 500);
+    const entries = [];
+    for await (const entry of client.entries({ after: first - 1, limit, signal })) {
+      if (entry.seq !== first + entries.length) break;
       await this.hold(entry);
-      if (++reached === first - 1) break;
+      if (entries.push(entry) > last - first) break;
     }
-    if (reached < first - 1) throw new Error(`The service left out entry ${reached + 1}.`);
-    this.#first = Math.min(this.#first, after + 1);
+    const missing = first + entries.length;
+    if (missing <= last) throw new Error(`The service left out entry ${missing}.`);
+    this.#first = Math.min(this.#first, first);
     this.#sorted = null;
     this.#emit("change");
+    return entries;
   }
 
   /** Keeps an entry, unless it is held already: the feed keeps those up to date. @param {Entry} entry */
   async hold(entry) {
-    if (this.#entries.has(entry.seq)) return;
-    await this.#admit(entry);
+    await this.#checks.add(entry);
     if (!this.#entries.has(entry.seq)) this.#put(entry);
   }
 
-  /**
-   * Shows what this browser has just written, without waiting for the next poll.
-   * @param {Entry} entry
-   * @param {string} [nonce]
-   */
-  async wrote(entry, nonce) {
-    if (nonce) this.#nonces.set(entry.seq, nonce);
-    // If this fails the entry is recorded all the same, and the feed will bring it.
-    await this.hold(entry).catch(() => {});
+  /** Shows what this browser has just written, without waiting for the next poll. @param {Entry} entry */
+  async wrote(entry) {
+    await this.hold(entry);
     this.#emit("wrote", entry);
     this.#emit("change");
     this.poll();
   }
 
   /** @param {Entry} entry */
-  async #admit(entry) {
-    const { client, signal } = this.#visit;
-    if (!(await this.#verifier.knowsSigner(entry))) {
-      this.#verifier.trust(await client.jwks({ signal }));
-    }
-    await this.#verifier.add(entry);
-  }
-
-  /** @param {Entry} entry */
   async #store(entry) {
-    await this.#admit(entry);
+    await this.#checks.add(entry);
     this.#put(entry);
   }
 
@@ -173,14 +190,14 @@ export class Log {
 
   /** Polls now, and from then on. A tab that no one is looking at asks the service for nothing. */
   async poll() {
-    const { client, fail } = this.#visit;
+    const { client, fail, reopen } = this.#visit;
     this.#following?.abort();
     if (document.hidden || this.#visit.signal.aborted) return;
     const { signal } = (this.#following = new AbortController());
     const onPoll = (/** @type {Events["poll"]} */ trouble) => this.#emit("poll", trouble);
-    const feed = client.follow({ after: this.#last, interval: POLL_MS, signal, onPoll });
+    const options = { after: this.#last, interval: POLL_MS, signal, onPoll, onRewind: reopen };
     try {
-      for await (const entry of feed) await this.#receive(entry, signal);
+      for await (const entry of client.follow(options)) await this.#receive(entry, signal);
     } catch (error) {
       if (signal.aborted) return;
       if (!(error instanceof TemporaryError)) return fail(error);

@@ -32,6 +32,9 @@ export const asRoll = (entry) =>
 /** How hidden it is now, if at all. @param {api.Entry | Roll} entry */
 export const secrecyOf = ({ unsealed_by, body }) => (unsealed_by ? undefined : body?.visibility);
 
+/** The groups that came from the seed. @param {Roll} roll */
+export const drawnDice = ({ body }) => body.dice.filter(({ source }) => source === "service");
+
 /** The `seq` of the attack that it counters. @param {Roll} roll */
 export const countersOf = ({ body }) => body.result.counters ?? body.result.counter_to;
 

@@ -2,6 +2,7 @@
 
 import { entryCard } from "../log/entry-card.js";
 import { asRoll, rollersIn } from "../log/reading.js";
+import { revealBar } from "../seeds/reveal-bar.js";
 import { fill, h } from "../shared/dom.js";
 import { announce, toast } from "../shared/notices.js";
 
@@ -13,13 +14,14 @@ const BLIND = "Rolled blind: only the GM can see the result.";
 export function latestRoll(table, viewShown) {
   const { log, outbox, characters, calls, you } = table;
   const node = h("div.latest");
+  const bar = revealBar(table);
   let update = () => {};
 
   /** @param {Entry} entry */
   function show(entry) {
     const card = entryCard(table);
     update = () => card.show(log.get(entry.seq) ?? entry);
-    fill(node, update());
+    fill(node, update(), bar);
   }
 
   outbox.onLanding(({ order, entries: [entry] }) => {

@@ -32,10 +32,11 @@ const MOST_KEPT = 10;
 export class Outbox {
   /** @type {Map<string, Pending>} By key, those that this tab has sent or taken up. */
   #pending = new Map();
-  /** @type {{key: string, onSighting: (entries: Entry[]) => void} | null} */
+  /** @type {{key: string, onSighting: (entry: Entry) => void} | null} */
   #sending = null;
   /** @type {((landing: Landing) => unknown)[]} */
   #listeners = [];
+  #isSettling = false;
   #visit;
   #log;
   #store;
@@ -52,6 +53,10 @@ export class Outbox {
   /** What got no answer, and has not been seen in the log. */
   get unanswered() {
     return [...this.#pending.values()].filter(({ key }) => key !== this.#sending?.key);
+  }
+
+  get isEmpty() {
+    return !this.#pending.size && !this.#kept().length;
   }
 
   /** @param {(landing: Landing) => unknown} listener */
@@ -113,11 +118,15 @@ export class Outbox {
     this.#pending.set(key, pending);
 
     const stop = new AbortController();
-    /** @type {Promise<Entry[]>} The log may bring it while the client is still trying. */
+    const signal = AbortSignal.any([stop.signal, this.#visit.signal]);
+    /** @type {Promise<Entry>} The log may bring it while the client is still trying. */
     const sighting = new Promise((onSighting) => (this.#sending = { key, onSighting }));
     let entries;
     try {
-      entries = await Promise.race([this.#request(pending, stop.signal), sighting]);
+      entries = await Promise.race([
+        request(this.#visit.client, pending, signal),
+        sighting.then((entry) => this.#compare(pending, entry)),
+      ]);
     } catch (error) {
       if (!isRefusal(error)) return;
       this.forget(pending);
@@ -130,39 +139,45 @@ export class Outbox {
     await this.#land(pending, entries, wasLost);
   }
 
-  /** @param {Pending} pending @param {AbortSignal} signal @returns {Promise<Entry[]>} */
-  async #request({ order, key }, signal) {
-    const { client } = this.#visit;
-    const options = { idempotencyKey: key, signal };
-    if ("calls" in order) return client.call(/** @type {Call[]} */ (order.calls), options);
-    if ("roll" in order)
-      return [await client.roll(/** @type {AnyRequest} */ (order.roll), options)];
-    return [await client.answer(order.answers, { ...order.choices, ...options })];
+  /**
+   * Hands the client an entry from the log as its lost answer, to be held to what was sent.
+   * Asking the service again would let it dodge that, by never answering.
+   * @param {Pending} pending
+   * @param {Entry} entry
+   */
+  #compare(pending, entry) {
+    const { client, signal } = this.#visit;
+    /** @type {typeof fetch} */
+    const replay = async (url, options) =>
+      options?.method === "POST" ? Response.json(entry) : fetch(url, options);
+    return request(client.with({ fetch: replay }), pending, signal);
   }
 
   /** @param {Pending} pending @param {Entry[]} entries @param {boolean} wasLost */
   async #land(pending, entries, wasLost) {
-    const { order, what, key } = pending;
+    const { order, what } = pending;
     this.forget(pending);
-    const last = entries[entries.length - 1];
-    await this.#log.wrote(last, last.kind === "roll" ? key : undefined);
+    await this.#log.wrote(entries[entries.length - 1]);
     for (const listener of this.#listeners) listener({ order, what, entries, wasLost });
   }
 
   async #settleAll() {
-    for (const pending of this.#pending.values()) await this.#settle(pending);
+    if (this.#isSettling) return;
+    this.#isSettling = true;
+    // What fails is left for the next poll.
+    for (const pending of this.#pending.values()) await this.#settle(pending).catch(() => {});
+    this.#isSettling = false;
   }
 
   /** @param {Pending} pending */
   async #settle(pending) {
     const entry = this.#inLog(pending);
-    if (pending.key === this.#sending?.key) return entry && this.#sending.onSighting([entry]);
-    if (entry) return this.#land(pending, [entry], true);
+    if (pending.key === this.#sending?.key) return entry && this.#sending.onSighting(entry);
+    if (entry) return this.#land(pending, await this.#compare(pending, entry), true);
     const kept = this.#kept().find(({ key }) => key === pending.key);
     if (!kept) return this.forget(pending); // Another tab has settled it.
     // Sending it again finds out, and cannot record it twice. A refusal settles it too.
-    if (!kept.isOvertaken && this.#mayBeInLog(pending))
-      await this.sendAgain(pending).catch(() => {});
+    if (!kept.isOvertaken && this.#mayBeInLog(pending)) await this.sendAgain(pending);
   }
 
   /** @param {Pending} pending */
@@ -187,6 +202,19 @@ export class Outbox {
     const isBlind = "roll" in order ? order.roll.visibility === "blind" : order.isBlind;
     return isBlind && own.some(({ kind, body }) => kind === "roll" && !body);
   }
+}
+
+/**
+ * @param {import("../../rollbook.js").Rollbook} client
+ * @param {Pending} pending
+ * @param {AbortSignal} signal
+ * @returns {Promise<Entry[]>}
+ */
+async function request(client, { order, key }, signal) {
+  const options = { idempotencyKey: key, signal };
+  if ("calls" in order) return client.call(/** @type {Call[]} */ (order.calls), options);
+  if ("roll" in order) return [await client.roll(/** @type {AnyRequest} */ (order.roll), options)];
+  return [await client.answer(order.answers, { ...order.choices, ...options })];
 }
 
 /** Only then is it certain that nothing was recorded. @param {any} error */

@@ -27,6 +27,7 @@ export function showDialog(title, ...content) {
  * @property {string} [text]
  * @property {string | false | null} [warning]
  * @property {import("./fields.js").Field} [field]
+ * @property {HTMLElement} [aside] Something else that the user may want to do first.
  */
 
 /**
@@ -35,7 +36,8 @@ export function showDialog(title, ...content) {
  * @param {(once: {idempotencyKey: string}) => unknown} work With `once`, a second press after a lost
  *   answer records nothing more. It may give a function, to be called when the dialog has closed.
  */
-export function confirmThen({ title, text, warning, field, verb, retreat = "Cancel" }, work) {
+export function confirmThen(question, work) {
+  const { title, text, warning, field, aside, verb, retreat = "Cancel" } = question;
   const trouble = h("div");
   let idempotencyKey = newIdempotencyKey();
   const oninput = () => (idempotencyKey = newIdempotencyKey());
@@ -52,6 +54,7 @@ export function confirmThen({ title, text, warning, field, verb, retreat = "Canc
       text && h("p", text),
       warning && h("p.notice", warning),
       field?.node,
+      aside,
       trouble,
       h(
         "div.buttons",

@@ -1,34 +1,44 @@
 // What the verifier found, in words. It claims a check only where that check passed.
 
+import { OF_THE_REQUEST } from "../log/checks.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { action } from "./presses.js";
 import { titled } from "./wording.js";
 
+/** @import { Check, Report } from "../../rollbook.js" */
+
 const VERDICTS = { passed: "checked", failed: "FAILED", unchecked: "not checked" };
+
+/** A badge has no room for the other checks, unless they have not passed. */
+const ALWAYS_NAMED = ["signature", "body", "chain", "dice", "seed", ...OF_THE_REQUEST];
 
 export const RULES_NOTE =
   "The browser does not replay the rules, from the dice to the outcome. " +
   "“rollbook verify” does, on an export.";
 
-export function proofBadge({ checks }) {
-  const having = (status) => Object.keys(checks).filter((name) => checks[name].status === status);
-  const [passed, failed, unchecked] = ["passed", "failed", "unchecked"].map(having);
-  if (failed.length) return h("span.proof.failed", icon("failed"), `Failed: ${failed.join(", ")}`);
-  if (!passed.includes("signature")) return h("span.proof", icon("unchecked"), "Not verified");
-  return h(
-    "span.proof.passed",
-    icon("passed"),
-    h(
-      "span",
-      `Checked: ${passed.join(", ")}. `,
-      unchecked.length > 0 && h("span.gaps", `Not checked: ${unchecked.join(", ")}.`),
-    ),
-  );
+/** Only an entry that has passed every check gets the green tick. @param {Report} report */
+export function proofBadge({ status, checks }) {
+  const named = (/** @type {Check["status"]} */ wanted) => {
+    const names = Object.entries(checks)
+      .filter(([, check]) => check.status === wanted)
+      .filter(([name]) => wanted !== "passed" || ALWAYS_NAMED.includes(name))
+      .map(([name]) => (OF_THE_REQUEST.includes(name) ? "your request" : name));
+    return [...new Set(names)].join(", ");
+  };
+  if (status === "failed")
+    return h("span.proof.failed", icon("failed"), `Failed: ${named("failed")}`);
+  if (checks.signature.status !== "passed")
+    return h("span.proof", icon("unchecked"), "Not verified");
+  const checked = `Checked: ${named("passed")}. `;
+  if (status === "passed") return h("span.proof.passed", icon("passed"), checked);
+  const gaps = h("span.gaps", `Not checked: ${named("unchecked")}.`);
+  return h("span.proof", icon("unchecked"), h("span", checked, gaps));
 }
 
+/** @param {Report} report @param {import("../log/log.js").Log} log */
 export function proofList({ checks }, log) {
-  const row = ([name, { status, detail }]) =>
+  const row = (/** @type {[string, Check]} */ [name, { status, detail }]) =>
     h(
       `li.proof.${status}`,
       icon(status),

@@ -36,14 +36,18 @@ export function stored(storage, name) {
 /** What the name of anything that is kept for one key starts with. @param {{id: string, you: {id: string}}} campaign */
 export const seatKey = ({ id, you }) => `${id}.${you.id}`;
 
+/** @param {"localStorage" | "sessionStorage"} storage @param {string} prefix */
+export function keysIn(storage, prefix) {
+  try {
+    return Object.keys(window[storage]).filter((key) => key.startsWith(prefix));
+  } catch {
+    return []; // Then it has kept nothing.
+  }
+}
+
 /** A form, or a roll with no answer, may hold a secret sheet. @param {string} seat Its `seatKey`. */
 export function dropAllOf(seat) {
-  try {
-    for (const storage of [localStorage, sessionStorage]) {
-      const own = Object.keys(storage).filter((key) => key.startsWith(`${HOME} ${seat} `));
-      for (const key of own) storage.removeItem(key);
-    }
-  } catch {
-    // Then it has kept nothing.
+  for (const storage of /** @type {const} */ (["localStorage", "sessionStorage"])) {
+    for (const key of keysIn(storage, `${HOME} ${seat} `)) window[storage].removeItem(key);
   }
 }

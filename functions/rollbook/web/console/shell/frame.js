@@ -15,6 +15,7 @@ function switchTheme() {
   applyTheme();
 }
 
+/** @param {{title: unknown, nav?: unknown, tools?: unknown, leave?: () => unknown}} parts */
 export function topBar({ title, nav, tools, leave }) {
   return h(
     "header.top",
@@ -27,6 +28,7 @@ export function topBar({ title, nav, tools, leave }) {
   );
 }
 
+/** @param {string} title @param {...unknown} content */
 export function panel(title, ...content) {
   return h("section.card.stack", h("h2", title), content);
 }

@@ -1,59 +1,86 @@
 // Decides which page to show: the welcome, the admin's campaigns, or a campaign's table.
 
+import { campaignOf, Rollbook, UnauthenticatedError } from "../../rollbook.js";
+import { Alarms } from "../alarms/alarms.js";
+import { memoryFor } from "../alarms/memory.js";
+import { lobbyPage } from "../lobby/lobby.js";
 import { fill, fixture } from "../shared/dom.js";
 import { ignoreHeldKeys } from "../shared/presses.js";
 import { HOME } from "../shared/storage.js";
+import { welcomePage } from "../welcome/welcome.js";
 import { applyTheme } from "./frame.js";
-import { lobbyPage } from "../lobby/lobby.js";
-import { campaignOf, Rollbook, UnauthenticatedError } from "../../rollbook.js";
 import { currentSeat, forget, remember, takeSeat, tokenIn } from "./seats.js";
 import { tablePage } from "./table.js";
-import { welcomePage } from "../welcome/welcome.js";
+
+/** @typedef {{token?: string, campaign?: string}} Seat */
+
+/**
+ * What a page is given.
+ * @typedef {object} Page
+ * @property {AbortSignal} signal Aborts when it is left, by any of the others but `show`.
+ * @property {(content: unknown) => void} show
+ * @property {(seat: Seat) => Promise<void>} go
+ * @property {() => void} reopen Starts it again, with nothing that it had read.
+ * @property {(error: unknown) => void} fail
+ */
 
 // Someone is watching: better to say so soon, and let them try again.
 const RETRY_FOR_MS = 8000;
 
+/** @type {AbortController | undefined} */
 let visit;
 
-/** What a page is given: `signal` aborts when it is left, by `go` or by `fail`. */
+/** @returns {Page} */
 function beginVisit() {
   visit?.abort();
   const { signal } = (visit = new AbortController());
-  const show = (page) => {
-    if (signal.aborted) return;
-    fill(fixture("page"), page);
-    fill(fixture("toast")); // It was for whoever sat here before.
-    scrollTo(0, 0);
+  return {
+    signal,
+    go,
+    show(content) {
+      if (signal.aborted) return;
+      fill(fixture("page"), content);
+      fill(fixture("toast")); // It was for whoever sat here before.
+      scrollTo(0, 0);
+    },
+    reopen() {
+      if (!signal.aborted) go(currentSeat());
+    },
+    fail(error) {
+      if (signal.aborted) return;
+      const seat = currentSeat();
+      const refused = error instanceof UnauthenticatedError;
+      if (refused) {
+        // Not the memory: a service must not be able to wipe out the evidence against it.
+        forget(seat.token);
+        takeSeat({});
+      }
+      const next = beginVisit();
+      next.show(welcomePage(next, { error, retry: refused ? null : () => go(seat) }));
+    },
   };
-  const fail = (error) => {
-    if (signal.aborted) return;
-    const seat = currentSeat();
-    const refused = error instanceof UnauthenticatedError;
-    if (refused) {
-      forget(seat.token);
-      takeSeat({});
-    }
-    const next = beginVisit();
-    next.show(welcomePage(next, { error, retry: refused ? null : () => go(seat) }));
-  };
-  return { signal, show, go, fail };
 }
 
+/** @param {Seat} seat */
 async function go(seat) {
   takeSeat(seat);
   const page = beginVisit();
   await pageFor(seat, page).then(page.show, page.fail);
 }
 
+/** @param {Seat} seat @param {Page} page */
 async function pageFor({ token, campaign }, page) {
   if (!token) return welcomePage(page);
-  const client = new Rollbook({ url: HOME, token, campaign, retryFor: RETRY_FOR_MS });
-  if (!client.campaign) return lobbyPage(page, client, token);
+  const plain = new Rollbook({ url: HOME, token, campaign, retryFor: RETRY_FOR_MS });
+  if (!plain.campaign) return lobbyPage(page, plain, token);
+  const client = plain.with({ memory: memoryFor(plain.campaign) });
+  const alarms = new Alarms(client, page);
+  await alarms.reload();
   const [settings, systems] = await Promise.all([client.getCampaign(page), client.systems(page)]);
   const isAdmin = !campaignOf(token);
   if (!isAdmin) remember(token, settings);
   const leave = () => go(isAdmin ? { token } : {});
-  return tablePage({ ...page, leave, client, campaign: settings, systems });
+  return tablePage({ ...page, leave, client, alarms, campaign: settings, systems });
 }
 
 /** Takes the token out of the address bar, where a shared screen would show it. */

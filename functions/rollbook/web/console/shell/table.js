@@ -1,5 +1,6 @@
 // A campaign's page. Its views share a `table`: the client, the log, and what follows from the log.
 
+import { alarmNotice } from "../alarms/alarm-notice.js";
 import { callsView } from "../calls/calls-view.js";
 import { fairnessView } from "../fairness/fairness.js";
 import { gmView } from "../gm/gm.js";
@@ -13,6 +14,8 @@ import { outboxNotice } from "../roll/outbox-notice.js";
 import { Outbox } from "../roll/outbox.js";
 import { rollView } from "../roll/roll-view.js";
 import { houseRulesButton } from "../rules/house-rules.js";
+import { Revealer } from "../seeds/revealer.js";
+import { Seeds } from "../seeds/seeds.js";
 import { fill, h } from "../shared/dom.js";
 import { pausePresses } from "../shared/presses.js";
 import { mayRoll } from "../shared/rights.js";
@@ -24,15 +27,15 @@ import { tabs } from "./tabs.js";
 /** @import * as api from "../../rollbook.js" */
 
 /**
- * @typedef {object} Visit
+ * @typedef {object} Seated
  * @property {api.Rollbook} client
  * @property {api.Campaign} campaign As it was when the page opened.
  * @property {api.System[]} systems
- * @property {AbortSignal} signal Aborts when the page is left.
- * @property {(seat: {token?: string}) => Promise<void>} go
- * @property {(error: unknown) => void} fail
+ * @property {import("../alarms/alarms.js").Alarms} alarms
  * @property {() => void} leave
  */
+
+/** @typedef {import("./main.js").Page & Seated} Visit */
 
 /**
  * @typedef {Visit & Awaited<ReturnType<typeof sitDown>> & {
@@ -69,7 +72,10 @@ async function sitDown(visit) {
   );
   await Promise.all([log.open(), characters.reload(), keys.reload(), calls.reload()]);
   const outbox = new Outbox(visit, log);
-  return { log, characters, keys, calls, outbox, you, isGm: you.role === "gm", readsAll };
+  const seeds = new Seeds(visit, log);
+  const revealer = new Revealer({ ...visit, log, seeds, outbox });
+  const isGm = you.role === "gm";
+  return { log, characters, keys, calls, outbox, seeds, revealer, you, isGm, readsAll };
 }
 
 /** @param {Visit} visit */
@@ -96,7 +102,7 @@ export async function tablePage(visit) {
     ...(table.readsAll ? [{ id: "review", picture: "search", ...reviewView(table) }] : []),
     ...(table.isGm ? [{ id: "gm", picture: "crown", ...gmView(table) }] : []),
   ]);
-  views.main.prepend(h("div.pinned", outboxNotice(table), callsView(table)));
+  views.main.prepend(h("div.pinned", alarmNotice(table), outboxNotice(table), callsView(table)));
   views.main.append(latestRoll(table, views.shown));
 
   const title = h("div");

@@ -5,10 +5,15 @@ import { h } from "../shared/dom.js";
 import { iconButton, text } from "../shared/fields.js";
 import { panel, topBar } from "../shell/frame.js";
 import { problem } from "../shared/notices.js";
-import { UnauthenticatedError } from "../../rollbook.js";
-import { forget, rememberedSeats, tokenIn } from "../shell/seats.js";
+import { action } from "../shared/presses.js";
+import { campaignOf, UnauthenticatedError } from "../../rollbook.js";
+import { rememberedSeats, tokenIn } from "../shell/seats.js";
 import { seatName } from "../shared/wording.js";
+import { evidenceKept, forgetTable } from "./forgetting.js";
 
+/** @import { Page } from "../shell/main.js" */
+
+/** @param {Page} page @param {{error?: unknown, retry?: (() => unknown) | null}} [trouble] */
 export function welcomePage({ go }, { error, retry } = {}) {
   document.title = "Rollbook";
   const link = text("Join link or token", {
@@ -16,7 +21,7 @@ export function welcomePage({ go }, { error, retry } = {}) {
     required: true,
     hint: "Your GM has one for you. If you run this service, use its admin token.",
   });
-  const onsubmit = (event) => {
+  const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     go({ token: tokenIn(link.get() ?? "") ?? link.get() });
   };
@@ -32,18 +37,17 @@ export function welcomePage({ go }, { error, retry } = {}) {
       handOf([6, 3, 3, 5]),
       h("h1", "Dice you need not take on trust"),
       h("p.muted", "Every roll is signed, kept in order, and checked in your own browser."),
-      error && problem(error, { advice }),
+      Boolean(error) && problem(error, { advice }),
+      evidenceKept(),
       seats.length > 0 && panel("Your tables", h("ul.roster", seats)),
       panel("Join a table", h("form.stack", { onsubmit }, link.node, h("button.primary", "Join"))),
     ),
   ];
 }
 
+/** @param {import("../shell/seats.js").RememberedSeat} seat @param {Page["go"]} go */
 function seatRow({ token, title, name, role }, go) {
-  const drop = () => {
-    forget(token);
-    go({});
-  };
+  const drop = action(async () => (await forgetTable(`${campaignOf(token)}`, token)) && go({}));
   return h(
     "li",
     h("div", h("strong", title), h("p.muted", seatName({ name, role }))),
