@@ -11,24 +11,35 @@ const FLAGS = ["wrong_answer", "seed_changed"];
 const RECEIPT = "format campaign seq kind at author sealed kid prev body_hash hash signature";
 const ALARMS_OF_A_KIND = 10;
 const EVENTS_OF_A_KIND = 200;
-// In characters, so that a service cannot fill the store.
+// So that a service cannot fill the store.
 const LONGEST_FIELD = 200;
 const LONGEST_TEXT = 600;
 const LONGEST_BODY = 100_000;
+const DEEPEST_BODY = 32;
 const SAVE_IT = "Save the evidence, and ask whoever runs the service.";
 
-/** @param {unknown} value @param {number} limit */
-const fits = (value, limit) => value !== undefined && JSON.stringify(value).length <= limit;
+/** Whether it is safe to store, copy and print. @param {unknown} value */
+export function isShortValue(value) {
+  return value !== undefined && typeof value !== "object" && `${value}`.length <= LONGEST_FIELD;
+}
+
+/** @param {unknown} value @param {number} levels @returns {boolean} */
+function isShallow(value, levels) {
+  if (value === null || typeof value !== "object") return true;
+  return levels > 0 && Object.values(value).every((each) => isShallow(each, levels - 1));
+}
 
 /** @param {any} entry It may have any shape. @returns {Receipt} */
 export function receiptFor(entry) {
-  const fields = RECEIPT.split(" ").filter((name) => fits(entry?.[name], LONGEST_FIELD));
+  const fields = RECEIPT.split(" ").filter((name) => isShortValue(entry?.[name]));
   return /** @type {Receipt} */ (Object.fromEntries(fields.map((name) => [name, entry[name]])));
 }
 
 /** @param {any} entry */
 function withBody(entry) {
-  return { ...receiptFor(entry), ...(fits(entry?.body, LONGEST_BODY) && { body: entry.body }) };
+  const body = entry?.body ?? null;
+  const fits = isShallow(body, DEEPEST_BODY) && JSON.stringify(body).length <= LONGEST_BODY;
+  return { ...receiptFor(entry), ...(fits && { body }) };
 }
 
 /** @param {any} entry */
@@ -67,7 +78,8 @@ export function shortened(kept, seen, end) {
 
 /** @param {Receipt[]} kept @param {Receipt[]} seen */
 export function forked(kept, seen) {
-  const text = `The log no longer has the entry ${kept[0].seq} that this client saw: it has been rewritten.`;
+  const { seq } = kept[0];
+  const text = `The log has been rewritten: entry ${seq} is not the one that this client saw.`;
   return newAlarm("forked", kept[0], { kept, seen, text: `${text} ${SAVE_IT}` });
 }
 
@@ -84,7 +96,7 @@ export function restored(kept, seen, { seq, at }) {
 export function unannouncedKey(entry, jwks) {
   const text =
     `${named(entry)} is signed by a key that the pinned key has not announced. Ask whoever runs ` +
-    "the service. Acknowledging this trusts the keys that the service lists.";
+    "the service. Acknowledging this trusts any keys that the service listed.";
   return newAlarm("unannounced_key", entry, { seen: [receiptFor(entry)], jwks, text });
 }
 
@@ -92,11 +104,11 @@ export function unannouncedKey(entry, jwks) {
 export function keyReplaced(entry, checked) {
   const text = checked
     ? "The service has a new signing key, which its old key announced. Nothing is wrong."
-    : "The service says that it has a new signing key. This page cannot check that its old key agrees.";
+    : "The service has a new signing key. This page cannot check that its old key announced it.";
   return newAlarm("key_replaced", entry, { seen: [receiptFor(entry)], text });
 }
 
-/** @param {SignedEntry} entry @param {string} why @param {boolean} [own] Whether it is her answer. */
+/** @param {SignedEntry} entry @param {string} why @param {boolean} [own] If it is her answer. */
 export function falseEntry(entry, why, own) {
   const text = `${named(entry)} fails its checks. ${why} ${SAVE_IT}`;
   return newAlarm("false_entry", entry, { seen: [(own ? withBody : receiptFor)(entry)], text });
@@ -104,7 +116,7 @@ export function falseEntry(entry, why, own) {
 
 /** @param {{ seq: number, hash: string }} head @param {number} seq */
 export function withheld(head, seq) {
-  const text = `The service says that its log runs to entry ${head.seq}, but did not show entry ${seq}.`;
+  const text = `The log should run to entry ${head.seq}, but the service left out entry ${seq}.`;
   return newAlarm("false_entry", head, { seq, text: `${text} ${SAVE_IT}` });
 }
 
@@ -149,7 +161,9 @@ export function keep(record, alarm) {
 /** @param {Remembered} record @param {SignedEntry} entry @returns {Flag[]} */
 export function flagsOn({ raised }, entry) {
   return FLAGS.flatMap((kind) => {
-    const event = raised.find(({ id }) => `${id}:`.startsWith(`${kind}:${entry?.hash}:`));
+    const event = raised.find(({ id }) =>
+      `${id}:`.startsWith(`${kind}:${receiptFor(entry).hash}:`),
+    );
     return event ? [{ kind, text: event.text }] : [];
   });
 }
