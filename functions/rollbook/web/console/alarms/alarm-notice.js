@@ -4,7 +4,7 @@ import { confirmThen } from "../shared/dialogs.js";
 import { fill, h, whenChanged } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { action, pausePresses } from "../shared/presses.js";
-import { titled } from "../shared/wording.js";
+import { forPlayers, titled } from "../shared/wording.js";
 import { evidenceButton } from "./evidence.js";
 
 /** @import { Alarm } from "../../rollbook.js" */
@@ -13,7 +13,7 @@ import { evidenceButton } from "./evidence.js";
 const TITLES = {
   shortened: "Entries have gone from the log",
   forked: "The log has been rewritten",
-  restored: "The service was restored from a backup",
+  restored: "The service reports a restore",
   unannounced_key: "An unknown key is signing the log",
   false_entry: "An entry failed a check",
   wrong_answer: "What was recorded is not what you sent",
@@ -51,7 +51,7 @@ export function alarmNotice({ alarms, client }) {
         "details",
         { open: true },
         h("summary", isGrave(alarm) && icon("failed"), h("strong", titleOf(alarm)), count),
-        h("p", alarm.text),
+        h("p", forPlayers(alarm.text)),
         h(
           "div.buttons.start",
           alarm.kind !== "memory_failed" && evidenceButton(client),

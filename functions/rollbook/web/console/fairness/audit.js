@@ -41,8 +41,8 @@ export function auditPanel(table) {
     ),
     obstacle && h("p.notice", `This page cannot verify entries. ${obstacle}`),
     h("div.buttons.start", !obstacle && button, exportButton(table.client)),
-    findings,
     revealBar(table),
+    findings,
   );
 }
 

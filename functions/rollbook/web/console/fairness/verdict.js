@@ -1,7 +1,8 @@
 // One of three verdicts on a whole log, which says no more than its checks have shown.
 
-import { asRoll, drawnDice } from "../log/reading.js";
-import { countOf } from "../shared/wording.js";
+import { isGrave } from "../alarms/alarm-notice.js";
+import { asRoll, drawnDice, physicalDice } from "../log/reading.js";
+import { countOf, rounded } from "../shared/wording.js";
 
 /** @import { Alarm, Campaign, Entry, Report } from "../../rollbook.js" */
 
@@ -11,28 +12,94 @@ import { countOf } from "../shared/wording.js";
 
 const MOST_NAMED = 10;
 const REPORT_IT = "Save the evidence, export the log, and show both to whoever runs the service.";
+const NEXT =
+  "To check each outcome against the rules too, export the log and run “rollbook verify”.";
+const ASK_THE_GM = "The GM or an auditor can check those.";
+
+/** @param {Checked[]} checked Every entry, in order, up to the head. @param {Context} context @returns {Verdict} */
+export function verdictOn(checked, context) {
+  const rolls = checked.filter(({ entry }) => entry.kind === "roll");
+  const redrawn = rolls.filter((each) => diceOf(each, context) === "redrawn").length;
+  const headline = `redrew ${rounded(redrawn)} of ${countOf(rolls.length, "roll")}, in the log up to #${context.campaign.head.seq}.`;
+
+  const faults = faultsIn(checked, context);
+  if (faults.length) return { verdict: "failed", headline, points: [...faults, REPORT_IT] };
+  const [gaps, notes] = [gapsIn(checked, context), notesOn(checked, context)];
+  return gaps.length
+    ? { verdict: "incomplete", headline, points: ["No check failed.", ...gaps, ...notes] }
+    : { verdict: "passed", headline, points: [...notes, NEXT] };
+}
+
+/** @param {Checked[]} checked @param {Context} context */
+function faultsIn(checked, { campaign, alarms }) {
+  const failed = checked.filter(({ report }) => report.status === "failed");
+  const isAlarmed = alarms.some((alarm) => isGrave(alarm) && !alarm.acknowledged);
+  return sentences(
+    failed.length > 0 && `Failed a check: ${named(failed)}.`,
+    checked.at(-1)?.entry.hash !== campaign.head.hash &&
+      "The log does not end with the entry that the service names as its last.",
+    isAlarmed && !failed.length && "This browser has an open alarm about this log.",
+  );
+}
+
+/** @param {Checked[]} checked @param {Context} context */
+function gapsIn(checked, context) {
+  const dice = checked.map((each) => diceOf(each, context));
+  const [waiting, hidden] = ["waiting", "hidden"].map(
+    (it) => dice.filter((own) => own === it).length,
+  );
+  const sealed = checked.filter(({ entry }) => !entry.body).length;
+  const others = checked.filter(
+    (each, place) => each.entry.body && (dice[place] === "unchecked" || hasOtherGap(each)),
+  );
+  return sentences(
+    waiting > 0 &&
+      `The seed of ${countOf(waiting, "roll")} is still in use. Once it is revealed, check again.`,
+    hidden > 0 && `The seed of ${countOf(hidden, "hidden roll")} is sealed. ${ASK_THE_GM}`,
+    sealed > 0 &&
+      `You may not read ${countOf(sealed, "sealed entry", "sealed entries")}, counting the hidden seed of each reveal. ${ASK_THE_GM}`,
+    others.length > 0 && `Not wholly checked: ${named(others)}. Details on each says why.`,
+    context.alarms.some(({ kind, acknowledged }) => kind === "restored" && !acknowledged) &&
+      "Entries that this browser saw were lost in a restore.",
+    dice.every((own) => own === "none") && "Rollbook has drawn no dice. Check again once it has.",
+  );
+}
+
+/** @param {Checked[]} checked @param {Context} context */
+function notesOn(checked, { alarms }) {
+  const rolls = checked.flatMap(({ entry }) => asRoll(entry) ?? []);
+  const typed = rolls.filter((roll) => physicalDice(roll).length).length;
+  const diceless = rolls.filter(({ body }) => !body.dice.length).length;
+  return sentences(
+    typed > 0 && `${countOf(typed, "roll")} had physical dice, which are taken on trust.`,
+    diceless > 0 && `${countOf(diceless, "roll")} had no dice to redraw.`,
+    alarms.some(({ level, acknowledged }) => level === "alarm" && acknowledged) &&
+      "This is the log as it now is. The alarms that were acknowledged are listed below.",
+  );
+}
 
 /**
- * What became of a roll's dice. `none`: the service drew none, so there is nothing to redraw.
+ * What became of the dice that the service drew for an entry, if it drew any.
  * @param {Checked} checked
  * @param {Context} context
  */
-function fateOf({ entry, report }, { campaign, readsAll }) {
+function diceOf({ entry, report: { status, checks } }, { campaign, readsAll }) {
+  if (entry.kind !== "roll") return "none";
+  if (checks.dice?.status === "passed") return "redrawn";
   const roll = asRoll(entry);
-  const status = report.checks.dice?.status;
-  if (status === "passed") return "redrawn";
-  if (!entry.body) return "sealed";
-  if (!roll || report.status === "failed" || report.checks.signature.status !== "passed")
-    return "other";
-  if (roll.body.dice.every(({ source }) => source === "physical")) return "none";
+  if (!roll || status === "failed" || checks.signature.status !== "passed") return "unchecked";
+  const [drawn, typed] = [drawnDice(roll).length, physicalDice(roll).length];
+  if (drawn + typed < roll.body.dice.length) return "unchecked";
+  if (!drawn) return "none";
   if (entry.sealed && !readsAll) return "hidden";
   if (Object.values(campaign.commitments).includes(roll.body.draw.commitment)) return "waiting";
-  // The verifier redraws what it can of such a roll, and would have failed it.
-  const physical = roll.body.dice.filter(({ source }) => source === "physical");
-  return physical.length && physical.length + drawnDice(roll).length === roll.body.dice.length
-    ? "redrawn"
-    : "other";
+  // Beside physical dice the verifier redraws the rest, though it passes no such roll.
+  return typed ? "redrawn" : "unchecked";
 }
+
+/** @param {Checked} checked */
+const hasOtherGap = ({ report }) =>
+  Object.entries(report.checks).some(([name, it]) => name !== "dice" && it.status === "unchecked");
 
 /** `#4, #9 and 3 more`. @param {Checked[]} checked */
 function named(checked) {
@@ -41,57 +108,5 @@ function named(checked) {
   return seqs.join(", ") + (more ? ` and ${more} more` : "");
 }
 
-/** @param {Checked[]} checked Every entry, in order, up to the head. @param {Context} context @returns {Verdict} */
-export function verdictOn(checked, context) {
-  const { campaign, alarms } = context;
-  const rolls = checked.filter(({ entry }) => entry.kind === "roll");
-  const fates = new Map(rolls.map((each) => [each, fateOf(each, context)]));
-  const count = (/** @type {ReturnType<typeof fateOf>} */ fate) =>
-    rolls.filter((each) => fates.get(each) === fate).length;
-  const drawn = countOf(rolls.length - count("none"), "roll");
-  const headline = `redrew ${count("redrawn")} of ${drawn}, in the log up to #${campaign.head.seq}.`;
-
-  const failed = checked.filter(({ report }) => report.status === "failed");
-  const open = alarms.filter(({ level, acknowledged }) => level === "alarm" && !acknowledged);
-  const faults = [
-    failed.length > 0 && `Failed a check: ${named(failed)}.`,
-    checked.at(-1)?.entry.hash !== campaign.head.hash &&
-      "The log does not end with the entry that the service names as its last.",
-    !failed.length &&
-      open.some(({ kind }) => kind !== "restored") &&
-      "This browser has an open alarm about this log.",
-  ].flatMap((fault) => fault || []);
-  if (faults.length) return { verdict: "failed", headline, points: [...faults, REPORT_IT] };
-
-  const sealed = checked.filter(({ entry }) => !entry.body);
-  const others = checked.filter(
-    (each) =>
-      fates.get(each) === "other" ||
-      (each.entry.body &&
-        Object.entries(each.report.checks).some(
-          ([name, { status }]) => name !== "dice" && status === "unchecked",
-        )),
-  );
-  const gaps = [
-    count("waiting") > 0 &&
-      `The seed of ${countOf(count("waiting"), "roll")} is still in use. Once it is revealed, check again.`,
-    count("hidden") > 0 &&
-      `The seed of ${countOf(count("hidden"), "hidden roll")} is sealed. The GM or an auditor can check those.`,
-    sealed.length > 0 &&
-      `You may not read ${countOf(sealed.length, "sealed entry", "sealed entries")}. The GM or an auditor can check those.`,
-    others.length > 0 && `Not wholly checked: ${named(others)}. Details on each says why.`,
-    open.length > 0 && "Entries that this browser saw were lost in a restore.",
-    rolls.length === count("none") && "Rollbook has drawn no dice yet. Check again once it has.",
-  ].flatMap((gap) => gap || []);
-  const notes = [
-    count("none") > 0 &&
-      `That leaves out ${countOf(count("none"), "roll")} with physical dice alone, or none.`,
-    alarms.some(({ level, acknowledged }) => level === "alarm" && acknowledged) &&
-      "This is the log as it now is. The alarms that were acknowledged are listed below.",
-  ].flatMap((note) => note || []);
-  if (gaps.length)
-    return { verdict: "incomplete", headline, points: ["No check failed.", ...gaps, ...notes] };
-  const next =
-    "To check each outcome against the rules too, export the log and run “rollbook verify”.";
-  return { verdict: "passed", headline, points: [...notes, next] };
-}
+/** @param {...(string | false)} all */
+const sentences = (...all) => all.flatMap((each) => each || []);

@@ -2,7 +2,7 @@
 
 import { Verifier } from "../../rollbook.js";
 
-/** @import { Entry, Report } from "../../rollbook.js" */
+/** @import { Entry, Report, Sent } from "../../rollbook.js" */
 
 /** The checks of an entry against what this browser sent. The client raises their alarm itself. */
 export const OF_THE_REQUEST = ["request", "author", "position", "nonce", "answer"];
@@ -12,11 +12,11 @@ const MAY_SHOW_A_SEED = ["seed_revealed", "entry_unsealed"];
 export class Checks {
   #visit;
   #verifier;
-  /** @type {WeakMap<Entry, Promise<Report>>} */
+  /** @type {WeakMap<Entry, {report: Promise<Report>, sent?: Sent}>} */
   #reports = new WeakMap();
   /** @type {Set<Entry>} Those whose report a seed could complete. */
   #incomplete = new Set();
-  /** @type {Map<string, import("../../rollbook.js").Sent>} By the hash of the entry that it made. */
+  /** @type {Map<string, Sent>} By the hash of the entry that it made. */
   #sent = new Map();
   #added = new Set();
   #furthest = 0;
@@ -38,7 +38,7 @@ export class Checks {
     const fillsAGap = entry.seq < this.#furthest && !this.#added.has(entry.seq);
     this.#added.add(entry.seq);
     this.#furthest = Math.max(this.#furthest, entry.seq);
-    if (sent || fillsAGap) this.startAgain();
+    if (fillsAGap) this.startAgain();
     if (MAY_SHOW_A_SEED.includes(entry.kind)) {
       for (const each of this.#incomplete) this.#reports.delete(each);
       this.#incomplete.clear();
@@ -53,16 +53,19 @@ export class Checks {
 
   /** A failure raises the alarm, whoever asked. @param {Entry} entry */
   reportOn(entry) {
-    const report = this.#reports.get(entry) ?? this.#check(entry);
-    this.#reports.set(entry, report);
+    const [known, sent] = [this.#reports.get(entry), this.#sent.get(entry.hash)];
+    const report = known && known.sent === sent ? known.report : this.#check(entry, sent);
+    this.#reports.set(entry, { report, sent });
     return report;
   }
 
-  /** @param {Entry} entry */
-  async #check(entry) {
+  /** @param {Entry} entry @param {Sent} [sent] */
+  async #check(entry, sent) {
+    const { client, alarms } = this.#visit;
     this.#incomplete.add(entry);
-    const flags = await this.#visit.client.flagsOn(entry);
-    const report = await this.#verifier.check(entry, { sent: this.#sent.get(entry.hash), flags });
+    // Each look at the memory takes a lock, and there is no flag without an alarm.
+    const flags = alarms.all.length ? await client.flagsOn(entry) : [];
+    const report = await this.#verifier.check(entry, { sent, flags });
     if (report.status === "passed") this.#incomplete.delete(entry);
     if (report.status === "failed") await this.#raiseAlarm(entry, report);
     return report;

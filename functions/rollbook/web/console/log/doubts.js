@@ -1,6 +1,7 @@
 // What a card says of its checks without being opened, beyond the badge.
 
 import { h } from "../shared/dom.js";
+import { forPlayers } from "../shared/wording.js";
 import { asRoll, drawnDice } from "./reading.js";
 
 /** @import { Entry, Report } from "../../rollbook.js" */
@@ -11,8 +12,8 @@ const HIDDEN =
 /** What was odd about the user's own request. It stays when its alarm has gone. @param {Report} report */
 export function flagNotices({ checks: { answer, commitment } }) {
   return [
-    answer?.status === "failed" && h("p.notice.bad", answer.detail),
-    commitment && commitment.status !== "passed" && h("p.notice", commitment.detail),
+    answer?.status === "failed" && h("p.notice.bad", forPlayers(answer.detail)),
+    commitment && commitment.status !== "passed" && h("p.notice", forPlayers(commitment.detail)),
   ];
 }
 

@@ -35,6 +35,9 @@ export const secrecyOf = ({ unsealed_by, body }) => (unsealed_by ? undefined : b
 /** The groups that came from the seed. @param {Roll} roll */
 export const drawnDice = ({ body }) => body.dice.filter(({ source }) => source === "service");
 
+/** The groups whose faces were typed. @param {Roll} roll */
+export const physicalDice = ({ body }) => body.dice.filter(({ source }) => source === "physical");
+
 /** The `seq` of the attack that it counters. @param {Roll} roll */
 export const countersOf = ({ body }) => body.result.counters ?? body.result.counter_to;
 

@@ -4,7 +4,7 @@ import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { titled } from "../shared/wording.js";
 import { counteredBy } from "./next-steps.js";
-import { asRoll, countersOf } from "./reading.js";
+import { asRoll, countersOf, physicalDice } from "./reading.js";
 import { chips, stamp, withdrawal } from "./small-print.js";
 import { tray } from "./trays.js";
 
@@ -67,7 +67,7 @@ function headline(roll) {
 function notes(roll, counter) {
   const { body, sealed, unsealed_by, cited_by } = roll;
   const { sheets, secret_sides, overrides, call, tags = [] } = body.request;
-  const physical = body.dice.filter((group) => group.source === "physical").length;
+  const physical = physicalDice(roll).length;
   const overridden = overrides?.map((pointer) => pointer.slice(1).replace(/[/_]/g, " "));
   return [
     sealed &&

@@ -53,7 +53,8 @@ export class Revealer {
         log.poll();
         return entries.length > 0;
       } catch (error) {
-        if (error instanceof RateLimitedError) await this.#wait(1000 * (error.retryAfter ?? 1));
+        if (signal.aborted) return false;
+        if (error instanceof RateLimitedError) await this.#wait(1000 * (error.retryAfter ?? 60));
         else if (error instanceof TemporaryError && asker !== client) asker = client;
         else throw error;
       }

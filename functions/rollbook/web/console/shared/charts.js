@@ -53,6 +53,8 @@ export function columnChart(label, noun, mark) {
     onpointerdown: pickUnder,
     onpointermove: pickUnder,
     onkeydown: pickByKey,
+    // The figures may lie under the pinned Roll button.
+    onclick: () => readout.scrollIntoView({ block: "nearest" }),
   });
   /** @type {Column[]} */
   let columns = [];

@@ -4,7 +4,7 @@ import { OF_THE_REQUEST } from "../log/checks.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { action } from "./presses.js";
-import { titled } from "./wording.js";
+import { forPlayers, titled } from "./wording.js";
 
 /** @import { Check, Report } from "../../rollbook.js" */
 
@@ -42,7 +42,7 @@ export function proofList({ checks }, log) {
     h(
       `li.proof.${status}`,
       icon(status),
-      h("span", h("strong", `${titled(name)} ${VERDICTS[status]}. `), h("span.muted", detail)),
+      h("span", h("strong", `${titled(name)} ${VERDICTS[status]}. `), h("span.muted", forPlayers(detail))),
     );
   const open = [checks.chain, checks.dice, checks.seed].some(
     (each) => each?.status === "unchecked",

@@ -45,6 +45,10 @@ export const isolated = (name) => (RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u20
 /** `Ana, Rhys and Mair`. @param {Iterable<string>} names */
 export const listed = (names) => new Intl.ListFormat("en-GB").format(Array.from(names, isolated));
 
+/** The client's sentences are for any program that uses it. @param {string} text */
+export const forPlayers = (text) =>
+  text.replace(/\b(this) client\b/gi, "$1 browser").replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, when);
+
 /** Only the impossible is 0%, and only the certain 100%. @param {number} probability */
 export function percent(probability) {
   if (probability > 0 && probability < 0.001) return "<0.1%";
