@@ -6,11 +6,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.api import admin_of
+from tests.support.dishonest import dishonest_server
 from tests.support.server import serving
+from tests.web.pages import PATIENCE_MS, Pages
 from tests.web.relay import relaying
 from tests.web.tools import LAN_HOST, program
 
-PATIENCE_MS = 20_000
 # Chromium draws the address bar's popups for each context, at about the cost of a short test.
 POPUPS = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
 # The flag replaces Playwright's own, which keeps pages on http and the browser off the network.
@@ -31,11 +32,6 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
     f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
 ]
-# The page's short waits, between polls and after a press, pass five times as fast.
-HURRY = """{
-    const wait = setTimeout;
-    window.setTimeout = (work, ms) => wait(work, ms <= 2000 ? ms / 5 : ms);
-}"""
 _campaigns = itertools.count()
 
 
@@ -48,6 +44,17 @@ def server(tmp_path_factory):
 @pytest.fixture
 def gm(server):
     return admin_of(server).open_campaign(f"campaign-{next(_campaigns)}")
+
+
+@pytest.fixture(scope="session")
+def cheat(tmp_path_factory):
+    with dishonest_server(tmp_path_factory.mktemp("cheat")) as running:
+        yield running
+
+
+@pytest.fixture
+def cheats_gm(cheat):
+    return admin_of(cheat).open_campaign(f"campaign-{next(_campaigns)}")
 
 
 @pytest.fixture
@@ -64,27 +71,27 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
+@pytest.fixture(scope="session")
+def pages(browser):
+    return Pages(browser)
+
+
 @pytest.fixture
-def visit(browser, server, relay):
-    """Opens a page. Any uncaught error, or breach of the page's policy, fails the test."""
-    contexts, faults = [], []
+def visit(pages, server, relay):
+    """Opens a page. An uncaught error, a breach of its policy or a false alarm fails the test.
 
-    def note(message):
-        if message.type == "error" and not message.text.startswith("Failed to load resource"):
-            faults.append(message.text)
+    A test that tampers with the page's scripts or its connection must ask for its `own`.
+    """
 
-    def visit(seat=None, *, at=None, hurried=True, **options):
-        contexts.append(browser.new_context(reduced_motion="reduce", **options))
-        contexts[-1].set_default_timeout(PATIENCE_MS)
-        contexts[-1].on("weberror", lambda fault: faults.append(fault.error.stack))
-        contexts[-1].on("console", note)
-        if hurried:
-            contexts[-1].add_init_script(HURRY)
-        page = contexts[-1].new_page()
-        page.goto((at or f"{server.url}/") + (f"#token={seat.token}" if seat else ""))
-        return page
+    def visit(seat=None, *, at=None, own=False, **options):
+        if seat and not (at or own):
+            return pages.borrow(seat.app.url, seat.token, **options)
+        address = at or f"{(seat.app if seat else server).url}/"
+        return pages.open_own(address + (f"#token={seat.token}" if seat else ""), **options)
 
+    pages.faults.clear()
     yield visit
-    for context in contexts:
-        context.close()
-    assert faults == []
+    false_alarms = pages.alarms_from(server.url)
+    pages.put_away()
+    assert false_alarms == []
+    assert pages.faults == []

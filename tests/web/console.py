@@ -1,11 +1,19 @@
 """Finding things in the console as a user would: by their names."""
 
+import json
+import subprocess
+
 from playwright.sync_api import expect
+
+from tests.web.tools import WEB, program
 
 PHONE = {"viewport": {"width": 360, "height": 700}}
 
 IMPATIENT = "{ let now = 0; performance.now = () => (now += 60000); }"
 """Each look at the clock finds a minute gone, so the client gives up after one attempt."""
+
+FEED = "limit=500"
+"""Of the requests for entries, the live log's. Those before a roll ask only for what is missing."""
 
 
 def button(within, name):
@@ -27,6 +35,17 @@ def region(page, name):
 
 def group(page, name):
     return page.get_by_role("group", name=name, exact=True)
+
+
+def double_tap(page, target, then=lambda: None):
+    """The page's timers stand still, so that however slow the machine, no time passes between."""
+    target.click(trial=True)
+    box = target.bounding_box()
+    page.evaluate("stopTime()")
+    target.click()
+    then()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.evaluate("goOn()")
 
 
 def go_to(page, view):
@@ -67,8 +86,34 @@ def writes_by(page):
     return sent
 
 
+def requests_to(page, ending):
+    """A list that grows with each request, from any tab, whose path ends so."""
+    sent = []
+    page.context.on("request", lambda it: it.url.split("?")[0].endswith(ending) and sent.append(it))
+    return sent
+
+
+def skip(page, seconds):
+    """Moves the device's clock, and waits until the page has polled and acted on it."""
+    page.evaluate("(ms) => skip(ms)", 1000 * seconds)
+    for _ in range(2):
+        with page.expect_request(lambda it: FEED in it.url):
+            pass
+
+
+def check_the_whole_log(page):
+    """Returns the verdict."""
+    go_to(page, "Fairness")
+    button(page, "Check the whole log").click()
+    return region(page, "Fairness").locator(".verdict")
+
+
 def card(page, seq):
     return region(page, "Log").get_by_role("article", name=f"Entry {seq}", exact=True)
+
+
+def proof(page, seq):
+    return card(page, seq).locator("summary .proof")
 
 
 def opened(page, seq):
@@ -95,3 +140,15 @@ def clusters(within):
             [...cluster.querySelectorAll(".die")].map((it) => it.querySelectorAll("circle").length),
         ])"""
     )
+
+
+def in_node(module, function, cases):
+    """What a function of the console gives for each list of arguments. It needs no browser."""
+    script = f"""
+        import {{ json }} from "node:stream/consumers";
+        import {{ {function} }} from "{(WEB / "console" / module).as_uri()}";
+        const cases = await json(process.stdin);
+        console.log(JSON.stringify(cases.map((each) => {function}(...each))));
+    """
+    command = [program("node"), "--input-type=module", "-e", script]
+    return json.loads(subprocess.check_output(command, input=json.dumps(cases).encode()))

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.cast import BRYNS_SHEET, DRAGONS_SHEET, KARLS_SHEET, trait_roll
 from tests.web.console import (
+    FEED,
     PHONE,
     button,
     confirm,
@@ -21,7 +22,7 @@ pytestmark = pytest.mark.xdist_group("web")
 
 
 def stall_the_log(page):
-    page.route("**/entries?*", lambda route: route.abort())
+    page.route(f"**/entries?*{FEED}*", lambda route: route.abort())
     expect(page.get_by_text("Reconnecting…")).to_be_attached()
 
 

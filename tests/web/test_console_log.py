@@ -16,24 +16,23 @@ from tests.support.cast import (
     trait_roll,
 )
 from tests.web.console import (
+    FEED,
     IMPATIENT,
     button,
     card,
+    check_the_whole_log,
     confirm,
     field,
     go_to,
     opened,
     press_roll,
+    proof,
     region,
     sit_as,
 )
 from tests.web.tools import LAN_HOST
 
 pytestmark = pytest.mark.xdist_group("web")
-
-
-def proof(page, seq):
-    return card(page, seq).locator("summary .proof")
 
 
 def test_later_entries_update_earlier_ones(visit, gm, ana):
@@ -46,12 +45,16 @@ def test_later_entries_update_earlier_ones(visit, gm, ana):
     expect(proof(page, blind)).to_have_text("Checked: signature, chain. Not checked: body, dice.")
     expect(card(page, attack)).to_contain_text(f"Countered in #{answer}")
     expect(page.get_by_text("The spy")).to_have_count(0)
+    expect(page.locator(".card summary .proof.passed")).to_have_count(0)
     opened(page, public)
 
+    void = gm.post(f"entries/{blind}/void", {"reason": "No spy there"}).expect(201)["seq"]
+    expect(card(page, void)).to_contain_text("A sealed entry")
     gm.post(f"entries/{blind}/unseal").expect(201)
     gm.post(f"entries/{answer}/void", {"reason": "Out of reach"}).expect(201)
     gm.post("seeds/rotate").expect(201)
     expect(card(page, blind).get_by_role("heading", name="The spy")).to_be_visible()
+    expect(card(page, blind)).to_contain_text(f"Voided in #{void}: No spy there")
     expect(card(page, answer)).to_contain_text("Out of reach")
     expect(button(card(page, attack), "Counterattack as Dragon")).to_be_visible()
     expect(proof(page, public)).to_have_text("Checked: signature, body, chain, dice.")
@@ -64,15 +67,27 @@ def test_later_entries_update_earlier_ones(visit, gm, ana):
     expect(button(page, "Counterattack as Dragon")).to_have_count(0)
 
 
-def test_an_entry_changed_on_the_way_fails_loudly(visit, relay, gm):
-    seq = gm.roll(FROLON | {"faces": {"pool": [1, 1, 1, 1]}})["seq"]
-    relay.rewrite = (b"[1,1,1,1]", b"[6,6,6,6]")
+def test_an_entry_changed_on_the_way_fails_loudly_though_no_card_shows_it(visit, relay, gm):
+    seq = gm.roll(FROLON | {"faces": {"pool": [1, 1, 1, 1]}, "label": "Unlucky"})["seq"]
+    for _ in range(2):
+        gm.post("rolls/batch", {"rolls": [FROLON] * 15}).expect(201)
+    relay.rewrite = (b"Unlucky", b"Unlikely")
     page = visit(gm, at=f"{relay.url()}/")
+    expect(page.get_by_role("alert")).to_contain_text(f"Entry {seq} fails its checks.")
+    expect(card(page, seq)).to_have_count(0)
+    button(page, "Show earlier entries").click()
     expect(proof(page, seq)).to_have_text("Failed: body")
-    expect(page.get_by_role("alert")).to_contain_text(f"Failed a check: #{seq}.")
-    go_to(page, "Fairness")
-    button(page, "Check the whole log").click()
-    expect(region(page, "Fairness")).to_contain_text(f"Failed a check: #{seq}.")
+    expect(check_the_whole_log(page)).to_contain_text("Failed: redrew 0 of 31 rolls")
+    expect(page.locator(".verdict")).to_contain_text(f"Failed a check: #{seq}.")
+
+    # Nor does the line that seeds are folded into hide one.
+    relay.refuses = FEED
+    revealed = gm.post("seeds/rotate").expect(201)["items"][0]
+    relay.rewrite, relay.refuses = (revealed["body"]["seed"].encode(), b"0" * 64), ""
+    go_to(page, "Roll")
+    expect(page.get_by_text("A revealed seed failed a check")).to_be_visible()
+    expect(proof(page, revealed["seq"])).to_be_visible()
+    expect(proof(page, revealed["seq"])).to_have_text("Failed: body")
 
 
 def test_on_plain_http_under_a_stage_it_rolls_and_says_why_it_cannot_verify(visit, relay, ana):
@@ -81,14 +96,15 @@ def test_on_plain_http_under_a_stage_it_rolls_and_says_why_it_cannot_verify(visi
     assert page.evaluate("crypto.subtle") is None
     expect(proof(page, press_roll(page)["seq"])).to_have_text("Not verified")
     expect(region(page, "Log").locator(".notice")).to_contain_text("https or on localhost")
-    expect(page.locator(".proof.passed")).to_have_count(0)
+    expect(page.locator("summary .proof.passed")).to_have_count(0)
 
 
 def test_a_long_log_is_searched_paged_and_checked(visit, gm):
     oldest = gm.roll(FROLON | {"actor": "Gwen", "tags": ["prologue"]})["seq"]
+    gm.post(f"entries/{oldest}/void", {"reason": "Only a dream"}).expect(201)
     for _ in range(9):
-        gm.post("rolls/batch", {"rolls": [FROLON] * 25}).expect(201)
-    gm.post("seeds/rotate").expect(201)
+        batch = gm.post("rolls/batch", {"rolls": [FROLON] * 25}).expect(201)
+    newest = batch["items"][-1]["seq"]
     page = visit(gm)
     entries = region(page, "Log").get_by_role("article")
     expect(entries).to_have_count(30)
@@ -99,27 +115,43 @@ def test_a_long_log_is_searched_paged_and_checked(visit, gm):
     field(page, "Tag").fill("epilogue")
     expect(page.get_by_text("No rolls match")).to_be_visible()
     field(page, "Tag").fill("prologue")
+    expect(card(page, oldest)).to_contain_text(f"Voided in #{oldest + 1}: Only a dream")
     expect(proof(page, oldest)).to_have_text("Checked: signature, body. Not checked: chain, dice.")
     expect(entries).to_have_count(1)
-    button(opened(page, oldest), "Check against the whole log").click()
+
+    # The commitment is further back than the page has read.
+    button(page, "Check my dice now").click()
     expect(proof(page, oldest)).to_have_text("Checked: signature, body, chain, dice.")
-
-    go_to(page, "Fairness")
-    counts = gm.read("stats")["dice"][0]["counts"]
-    told = "; ".join(f"{face}: {count}" for face, count in counts.items())
-    expect(page.get_by_role("img", name=told)).to_be_visible()
-    button(page, "Check the whole log").click()
-    expect(page.get_by_role("row", name="Dice 226 0 0")).to_be_visible()
+    button(page, "Clear filters").click()
+    expect(proof(page, newest)).to_have_text("Checked: signature, body, chain, dice.")
+    expect(check_the_whole_log(page)).to_contain_text(
+        f"Passed: redrew 226 of 226 rolls, in the log up to #{newest + 2}."
+    )
 
 
-def test_the_log_catches_up_after_an_outage(visit, gm):
-    page = visit(gm)
+def test_in_an_outage_no_verdict_is_given_on_the_copy_and_then_the_log_catches_up(visit, gm):
+    page = visit(gm, own=True)
     expect(page.get_by_text("No rolls yet")).to_be_visible()
+    verdict = check_the_whole_log(page)
+    expect(verdict).to_contain_text("Incomplete: redrew 0 of 0 rolls")
+    for expression in ("1d6", "1d6 + 1d8"):
+        gm.roll({"system": "notation", "expression": expression, "faces": {"0": [6]}})
+    gm.post("seeds/rotate").expect(201)
+    expect(check_the_whole_log(page)).to_contain_text("Passed: redrew 1 of 2 rolls")
+    expect(verdict).to_contain_text("2 rolls had physical dice, which are taken on trust.")
+
+    page.evaluate(IMPATIENT)
     page.context.set_offline(True)
-    expect(page.get_by_text("Reconnecting…")).to_be_visible()
-    missed = gm.roll(FROLON)
+    expect(page.get_by_text("Reconnecting…")).to_be_attached()
+    missed = gm.roll(FROLON)["seq"]
+    expect(check_the_whole_log(page)).to_contain_text("Incomplete: the log could not be read")
     page.context.set_offline(False)
-    expect(card(page, missed["seq"])).to_be_visible()
+    expect(check_the_whole_log(page)).to_contain_text(
+        f"Incomplete: redrew 1 of 3 rolls, in the log up to #{missed}."
+    )
+    expect(verdict).to_contain_text("The seed of 1 roll is still in use.")
+    go_to(page, "Roll")
+    expect(card(page, missed)).to_be_visible()
     expect(page.get_by_text("Live", exact=True)).to_be_visible()
 
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.cast import DEFENDED
 from tests.web.console import (
+    FEED,
     IMPATIENT,
     button,
     confirm,
@@ -17,22 +18,12 @@ from tests.web.console import (
 
 pytestmark = pytest.mark.xdist_group("web")
 
-# The page's timers stand still, so that however slow the machine, no time passes between two taps.
-STOP_TIME = """() => {
-    const [wait, due] = [setTimeout, []];
-    window.setTimeout = (...timer) => void due.push(timer);
-    window.goOn = () => {
-        window.setTimeout = wait;
-        for (const timer of due) wait(...timer);
-    };
-}"""
 
-
-def double_tap(page, name):
+def roll_by_double_tap(page, name):
     """The first tap's answer has come, and the page has changed, before the second."""
     button(page, name).click(trial=True)
     box = button(page, name).bounding_box()
-    page.evaluate(STOP_TIME)
+    page.evaluate("stopTime()")
     entry = press_roll(page, name)
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     page.keyboard.press("Enter")
@@ -45,19 +36,19 @@ def test_a_double_tap_rolls_once(visit, gm):
     attack = gm.roll(DEFENDED)["seq"]
     page = visit(gm)
     sent = writes_by(page)
-    double_tap(page, "Roll")
+    roll_by_double_tap(page, "Roll")
     button(page, "Counterattack as Dragon").click()
-    assert double_tap(page, "Roll")["body"]["result"]["counter_to"] == attack
+    assert roll_by_double_tap(page, "Roll")["body"]["result"]["counter_to"] == attack
     assert sent == ["POST rolls"] * 2
 
     first, _ = (gm.call({"system": "notation", "expression": "d6"}, gm) for _ in range(2))
-    double_tap(page, "Answer the call")
+    roll_by_double_tap(page, "Answer the call")
     assert sent[2:] == [f"POST entries/{first}/answer"]
 
     # The button that closes a dialog may lie over Roll.
     button(page, "House rules").click()
     button(page, "Done").click(trial=True)
-    page.evaluate(STOP_TIME)
+    page.evaluate("stopTime()")
     button(page, "Done").click()
     page.get_by_role("dialog", include_hidden=True).wait_for(state="detached")
     button(page, "Roll").press("Enter")
@@ -69,6 +60,7 @@ def test_a_double_tap_rolls_once(visit, gm):
         page.keyboard.down("Enter")
         expect(page.locator(".latest h3").first).to_have_text("GM")
         expect(page.locator(".busy, .paused")).to_have_count(0)
+    page.keyboard.up("Enter")
     assert sent[3:] == ["POST rolls"]
 
 
@@ -79,7 +71,7 @@ def test_a_roll_with_no_answer_is_settled_against_the_log(visit, relay, gm, ana)
     page.evaluate(IMPATIENT)
 
     def lose(what):
-        relay.lost, relay.refuses = what, "/entries"
+        relay.lost, relay.refuses = what, FEED
         button(page, "Roll").click()
         expect(page.get_by_role("alert").last).to_contain_text("It may have landed")
 
@@ -143,7 +135,7 @@ def test_a_roll_with_no_answer_is_settled_against_the_log(visit, relay, gm, ana)
 
     sit_as(page, gm)
     button(page, "Call for it").click()
-    relay.lost, relay.refuses = "answer", "/entries"
+    relay.lost, relay.refuses = "answer", FEED
     confirm(page, "Call")
     expect(page.get_by_role("alert")).to_contain_text("It may have landed")
     mend()

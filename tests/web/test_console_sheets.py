@@ -131,7 +131,7 @@ def test_calls_are_made_answered_and_cancelled(visit, gm, ana, party):
     assert press_roll(page, "Answer the call")["body"] is None
     go_to(page, "Log")
     expect(card(page, blind)).to_contain_text(f"Answered in #{blind + 1}")
-    expect(card(page, bryns["seq"])).to_contain_text("Cancelled in")
+    expect(card(page, bryns["seq"])).to_contain_text(": No longer needed")
 
 
 def test_what_a_player_is_offered_follows_the_setting(visit, gm, ana, party):

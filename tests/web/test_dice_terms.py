@@ -1,12 +1,12 @@
 """The console's reading of an expression, held to the service's own parser."""
 
 import itertools
-import json
 
 from rollbook.refusals import Invalid
 from rollbook.rules.notation.parsing import parse
-from tests.web.tools import WEB, program, run
+from tests.web.console import in_node
 
+MODULE = "roll/dice-terms.js"
 VALUES = (("Level", 2), ("Hit d6", 4))
 TERMS = [
     *("d20", "1d(2*3)", "(1+1)d6", "floor(5/2)D(3+(1))", "round (1d4*0.5)", "0d6", "d%", "7"),
@@ -15,16 +15,6 @@ TERMS = [
     *("1d@Level", "2d@{Hit d6}d1", "\N{FULLWIDTH DIGIT TWO}\N{FULLWIDTH LATIN SMALL LETTER D}6"),
 ]
 JOINS = ["+", "-", " \N{MINUS SIGN} ", "*"]
-
-
-def in_node(function, cases):
-    script = f"""
-        import {{ {function} }} from "{(WEB / "console/roll/dice-terms.js").as_uri()}";
-        const cases = JSON.parse(process.env.CASES);
-        console.log(JSON.stringify(cases.map((each) => {function}(...each))));
-    """
-    environment = {"CASES": json.dumps(cases, ensure_ascii=False)}
-    return json.loads(run(program("node"), "--input-type=module", "-e", script, env=environment))
 
 
 def test_it_finds_the_same_dice_as_the_service():
@@ -36,7 +26,7 @@ def test_it_finds_the_same_dice_as_the_service():
         except Invalid:
             continue
     assert len(expected) > 2000
-    scans = in_node("scanDice", [[text] for text in expected])
+    scans = in_node(MODULE, "scanDice", [[text] for text in expected])
     for text, scan in zip(expected, scans, strict=True):
         found = [[term["start"], term["end"], term["isFate"]] for term in scan["terms"]]
         assert found == expected[text], text
@@ -58,4 +48,4 @@ def test_a_tap_adds_one_die_and_changes_nothing_else():
         "1d20 # or 1d6": "1d20 + 1d6 # or 1d6",
         "1d20 -": "1d20 - 1d6",
     }
-    assert in_node("withDie", [[text, 6] for text in with_a_d6]) == list(with_a_d6.values())
+    assert in_node(MODULE, "withDie", [[text, 6] for text in with_a_d6]) == list(with_a_d6.values())

@@ -1,0 +1,116 @@
+"""Dice get checked without the GM: after a quiet spell, or at the press of a button."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.cast import FROLON
+from tests.web.console import (
+    PHONE,
+    button,
+    card,
+    check_the_whole_log,
+    double_tap,
+    go_to,
+    press_roll,
+    proof,
+    region,
+    requests_to,
+    sit_as,
+    skip,
+)
+
+pytestmark = pytest.mark.xdist_group("web")
+
+CHECKED = "Checked: signature, body, chain, dice."
+
+
+def rotations(seat):
+    return sum(each["kind"] == "seed_revealed" for each in seat.read_all("entries")) / 2
+
+
+def test_a_quiet_table_reveals_its_seeds_once(visit, cheat, cheats_gm):
+    gm, ana = cheats_gm, cheats_gm.invite("Ana")
+    private = ana.roll(FROLON | {"visibility": "private"})["seq"]
+    page = visit(ana, own=True)
+    asked = requests_to(page, "/seeds/reveal")
+    expect(card(page, private)).to_contain_text("a seed that only the GM and auditors see")
+
+    def let_another_be_first(route):
+        gm.post("seeds/reveal").expect(201)
+        route.continue_()
+
+    # A clock that is put back, and a roll, each start the wait again.
+    skip(page, -86_400)
+    skip(page, 170)
+    public = gm.roll(FROLON)["seq"]
+    expect(card(page, public)).to_be_visible()
+    skip(page, 0)
+    skip(page, 170)
+    assert not asked
+    page.route("**/seeds/reveal", let_another_be_first, times=1)
+    skip(page, 10)
+    expect(proof(page, public)).to_have_text(CHECKED)
+    expect(proof(page, private)).to_contain_text("Not checked: dice.")
+    skip(page, 3600)
+    assert ([each.response().status for each in asked], rotations(gm)) == ([200], 1)
+
+    # It is too soon, which nobody is told. The next quiet spell goes by in a closed tab.
+    public = gm.roll(FROLON)["seq"]
+    expect(card(page, public)).to_be_visible()
+    skip(page, 0)
+    skip(page, 180)
+    assert asked[1].response().status == 429
+    expect(page.locator(".toast, [role=alert]")).to_have_count(0)
+    assert "seed" not in page.locator("#announcer").text_content()
+    cheat.cheat("wait")
+    page.context.add_init_script("skip(86_400_000)")
+    page.reload()
+    expect(proof(page, public)).to_have_text(CHECKED)
+
+    gm.post("seeds/rotate").expect(201)
+    run = region(page, "Log").locator(".seeds").first
+    expect(run).to_contain_text(f"Seeds revealed · #{public + 1} to #{public + 4}")
+    run.locator("summary").click()
+    expect(run.get_by_role("article")).to_have_count(4)
+    expect(card(page, public + 3)).to_contain_text("is revealed by GM.")
+    expect(run).not_to_contain_text("admin")
+    expect(check_the_whole_log(page)).to_contain_text("Incomplete: redrew 2 of 3 rolls")
+
+    gm.roll(FROLON)
+    sit_as(page, gm.invite("Bo", "viewer"))
+    expect(region(page, "Log")).to_contain_text("Your link cannot do that.")
+    expect(button(page, "Check my dice now")).to_have_count(0)
+    skip(page, 0)
+    skip(page, 180)
+    assert len(asked) == 3
+
+
+def test_the_button_outlasts_a_double_tap_a_lost_answer_and_a_429(visit, cheat, cheats_gm):
+    page = visit(cheats_gm.invite("Ana"), **PHONE)
+    asked = requests_to(page, "/seeds/reveal")
+    latest = page.locator(".latest")
+    check = button(latest, "Check my dice now")
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    press_roll(page)
+    page.route("**/seeds/reveal", lose_the_answer, times=1)
+    double_tap(page, check)
+    expect(latest.locator("summary .proof.passed")).to_have_text(
+        "Checked: signature, body, chain, dice, your request."
+    )
+    expect(page.locator(".toast")).to_contain_text("The seed is revealed.")
+    assert (len(asked), rotations(cheats_gm)) == (2, 1)
+
+    seq = press_roll(page)["seq"]
+    check.click()
+    expect(latest).to_contain_text(re.compile(r"once a minute\. Going ahead in \d\d s\."))
+    cheat.cheat("wait")
+    skip(page, 60)
+    go_to(page, "Log")
+    expect(proof(page, seq)).to_contain_text("dice, your request.")
+    assert (len(asked), rotations(cheats_gm)) == (4, 2)
