@@ -80,7 +80,7 @@ def pages(browser):
 def visit(pages, server, relay):
     """Opens a page. An uncaught error, a breach of its policy or a false alarm fails the test.
 
-    A test that tampers with the page's scripts or its connection must ask for its `own`.
+    A test that gives the page a script to load must ask for its `own`.
     """
 
     def visit(seat=None, *, at=None, own=False, **options):

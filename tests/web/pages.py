@@ -10,6 +10,7 @@ DESKTOP = {"width": 1280, "height": 720}
 TAKE_A_SEAT = """(token) => {
     localStorage.clear();
     sessionStorage.clear();
+    delete performance.now;
     document.querySelectorAll("#page, #toast, #announcer").forEach((it) => it.replaceChildren());
     location.hash = `token=${token}`;
 }"""
@@ -38,7 +39,7 @@ class Pages:
         if page := self._spare.pop(url, None):
             page.set_viewport_size(viewport)
             page.evaluate(TAKE_A_SEAT, token)
-        self._borrowed[url] = page or self._open(link, viewport=viewport)
+        self._borrowed[url] = page or self._open(link, viewport=viewport, has_touch=True)
         return self._borrowed[url]
 
     def alarms_from(self, url):
@@ -55,6 +56,7 @@ class Pages:
                 tab.close()
             page.unroute_all(behavior="ignoreErrors")
             page.evaluate(LEAVE)
+            page.context.set_offline(False)
             self._spare[url] = page
 
     def _open(self, address, *, hurried=True, script="", **options):

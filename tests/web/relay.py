@@ -57,7 +57,9 @@ def relaying(upstream):
                 relay.rolls.append((self.headers["idempotency-key"], answer.status_code))
                 drop |= len(relay.rolls) <= relay.answers_to_drop
             body = answer.content.replace(*relay.rewrite)
-            return self.answer(answer.status_code, dict(answer.headers), body, drop=drop)
+            # The files do not change during a test, and asking after each is most of a reload.
+            kept = {"cache-control": "max-age=600"} if "/web/" in self.path else {}
+            return self.answer(answer.status_code, dict(answer.headers) | kept, body, drop=drop)
 
         def answer(self, status, headers, body, *, drop=False):
             self.send_response_only(status)

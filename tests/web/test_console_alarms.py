@@ -77,9 +77,7 @@ def test_a_log_that_is_cut_forked_restored_or_signed_anew(visit, cheat, cheats_g
     go_to(page, "Roll")
     seq = press_roll(page)["seq"]
     cheat.cheat("fork", gm.campaign)
-    expect(alarm(page)).to_contain_text("The log has been rewritten")
     expect(card(page, seq)).to_contain_text("by admin")
-    page.reload()
     acknowledge(page, "The log has been rewritten")
 
     cheat.cheat("restore", gm.campaign)

@@ -55,7 +55,7 @@ def test_charts_on_a_phone_have_figures_and_follow_the_log(visit, gm):
         gm.roll({"system": "notation", "expression": expression})
         return gm.read("stats")["dice"][0]["counts"]
 
-    page = visit(gm, own=True, **PHONE, has_touch=True)
+    page = visit(gm, **PHONE)
     field(page, "Any dice").check()
     field(page, "Dice").fill("1d97")
     odds = region(page, "The odds")

@@ -130,7 +130,7 @@ def test_a_long_log_is_searched_paged_and_checked(visit, gm):
 
 
 def test_in_an_outage_no_verdict_is_given_on_the_copy_and_then_the_log_catches_up(visit, gm):
-    page = visit(gm, own=True)
+    page = visit(gm)
     expect(page.get_by_text("No rolls yet")).to_be_visible()
     verdict = check_the_whole_log(page)
     expect(verdict).to_contain_text("Incomplete: redrew 0 of 0 rolls")
@@ -181,11 +181,11 @@ def test_markup_in_a_name_stays_text(visit, gm):
     expect(page.locator("img:not(.logo)")).to_have_count(0)
 
 
-def test_a_search_suggests_names_and_shows_only_its_own_results(visit, relay, gm):
+def test_a_search_suggests_names_and_shows_only_its_own_results(visit, gm):
     bold = gm.roll(FROLON | {"actor": "Frolon the Bold", "tags": ["session-12"]})["seq"]
     gm.keep("karl", KARLS_SHEET)
     climb = gm.roll(trait_roll("karl", "Prowess"))["seq"]
-    page = visit(gm, at=f"{relay.url()}/")
+    page = visit(gm)
     entries = region(page, "Log").get_by_role("article")
     button(page, "Filters").click()
     for typed in ("Frolon", "the  BÖLD", "Frolin"):
@@ -197,13 +197,13 @@ def test_a_search_suggests_names_and_shows_only_its_own_results(visit, relay, gm
     expect(card(page, bold)).to_be_visible()
 
     page.evaluate(IMPATIENT)
-    relay.refuses = "/rolls"
+    page.route("**/rolls?*", lambda route: route.fulfill(status=503))
     field(page, "Name").fill("")
     field(page, "Character").select_option("karl")
     expect(page.get_by_role("alert")).to_contain_text("503")
     expect(entries).to_have_count(0)
     expect(page.get_by_text("No rolls match")).to_have_count(0)
-    relay.refuses = ""
+    page.unroute_all()
     button(page, "Try again").click()
     expect(entries).to_have_count(1)
     expect(card(page, climb)).to_be_visible()

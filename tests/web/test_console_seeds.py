@@ -33,7 +33,7 @@ def rotations(seat):
 def test_a_quiet_table_reveals_its_seeds_once(visit, cheat, cheats_gm):
     gm, ana = cheats_gm, cheats_gm.invite("Ana")
     private = ana.roll(FROLON | {"visibility": "private"})["seq"]
-    page = visit(ana, own=True)
+    page = visit(ana)
     asked = requests_to(page, "/seeds/reveal")
     expect(card(page, private)).to_contain_text("a seed that only the GM and auditors see")
 
@@ -56,7 +56,7 @@ def test_a_quiet_table_reveals_its_seeds_once(visit, cheat, cheats_gm):
     skip(page, 3600)
     assert ([each.response().status for each in asked], rotations(gm)) == ([200], 1)
 
-    # It is too soon, which nobody is told. The next quiet spell goes by in a closed tab.
+    # It is too soon, which nobody is told. The next quiet spell goes by while she is away.
     public = gm.roll(FROLON)["seq"]
     expect(card(page, public)).to_be_visible()
     skip(page, 0)
@@ -65,8 +65,9 @@ def test_a_quiet_table_reveals_its_seeds_once(visit, cheat, cheats_gm):
     expect(page.locator(".toast, [role=alert]")).to_have_count(0)
     assert "seed" not in page.locator("#announcer").text_content()
     cheat.cheat("wait")
-    page.context.add_init_script("skip(86_400_000)")
-    page.reload()
+    button(page, "Leave").click()
+    page.evaluate("skip(86_400_000)")
+    button(page, "Open Hen Ogledd as Ana").click()
     expect(proof(page, public)).to_have_text(CHECKED)
 
     gm.post("seeds/rotate").expect(201)
