@@ -3,11 +3,12 @@
 import json
 from functools import partial
 
+import httpx
 import pytest
 
 from rollbook import client
 from tests.cli.shell import Shell
-from tests.client.wire import Wire, answering, request_lost
+from tests.client.wire import Wire, delivered, request_lost
 from tests.support.api import admin_of
 from tests.support.dishonest import Cheat
 
@@ -84,7 +85,7 @@ def test_an_entry_that_has_gone_raises_the_alarm_beside_the_error(shell, gm):
 
 
 @pytest.mark.parametrize(
-    ("trick", "words"), [("replace_key", "nothing to do"), ("change_seed", "seeds changed")]
+    ("trick", "words"), [("replace_key", "trusts both"), ("change_seed", "seeds changed")]
 )
 def test_a_notice_is_told_once_and_can_be_read_again(shell, gm, trick, words):
     shell.run("roll 1d6")
@@ -95,10 +96,14 @@ def test_a_notice_is_told_once_and_can_be_read_again(shell, gm, trick, words):
 
 
 def test_a_services_words_in_an_alarm_stay_text(shell, gm):
+    def with_a_field(request, deliver):
+        entry = deliver().json()
+        entry["body"]["request"]["\x1b[2J"] = 1
+        return httpx.Response(201, json=entry)
+
     shell.run("roll 1d6")
-    page = json.dumps({"items": [gm.read("entries/1") | {"seq": "\x1b[2J"}], "next": None})
-    shell.wire.fates = [answering(200, page)]
-    assert "ALARM: Entry \\x1b[2J is false" in shell.run("calls --json").stderr
+    shell.wire.fates = [delivered, with_a_field]
+    assert "It differs in: /\\x1b[2J." in shell.run("roll 1d6 --json").stderr
 
 
 def test_the_memory_can_be_moved_or_turned_off_and_need_not_be_writable(shell, gm, tmp_path):

@@ -12,7 +12,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from rollbook import client
-from rollbook.client import checker, signers
+from rollbook.client import chain, signers
 from tests.client.wire import Wire, answer_lost, answering, delivered, request_lost
 from tests.support import reference
 from tests.support.api import admin_of
@@ -117,7 +117,9 @@ def test_a_well_signed_answer_that_is_not_what_was_sent(table, trick, differs):
     (alarm,) = table.told
     assert (alarm["kind"], alarm["level"]) == ("wrong_answer", "alarm")
     assert alarm["text"].endswith(f"It differs in: {differs}.")
-    assert alarm["seen"] == [entry]
+    assert [(it["signature"], it["body"]) for it in alarm["seen"]] == [
+        (entry["signature"], entry["body"])
+    ]
     assert (alarm["sent"]["nonce"], alarm["sent"]["bodies"]) == ("mine", [{"request": FROLON}])
 
 
@@ -188,11 +190,15 @@ def test_so_it_is_when_another_process_makes_the_retry(table):
     assert table.kinds() == ["seed_changed"]
 
 
-def test_and_when_the_service_withholds_the_rotation(table):
+@pytest.mark.parametrize(("visibility", "at_once"), [("public", True), ("blind", False)])
+def test_and_when_the_service_withholds_the_rotation(table, visibility, at_once):
     table.client().check_log()
     table.trick("change_seed")
-    table.answers("/entries", request_lost)
-    table.client().roll(FROLON)
+    table.answers("/entries", answering(200, '{"no": "items"}'))
+    table.client().roll(FROLON | {"visibility": visibility})
+    assert table.kinds() == ["seed_changed"] * at_once
+    table.wire.fates.clear()
+    table.client().check_log()
     assert table.kinds() == ["seed_changed"]
 
 
@@ -307,9 +313,12 @@ def test_a_fork_cannot_be_hidden_by_withholding_where_it_begins(table, shown):
     assert table.kinds() == ["forked"]
 
 
-def test_an_answer_on_a_side_branch_behind_the_head(table):
+@pytest.mark.parametrize("ending", ["/rolls", "/void"])
+def test_an_answer_on_a_side_branch_behind_the_head(table, ending):
+    gm = table.client(table.party.gm)
+    roll = gm.roll(FROLON)
     table.trick("save")
-    table.client().roll_batch([FROLON] * 4)
+    gm.roll_batch([FROLON] * 4)
     real = table.cheat.documents("hen-ogledd")
 
     def aside(request, deliver):
@@ -318,13 +327,13 @@ def test_an_answer_on_a_side_branch_behind_the_head(table):
         table.cheat.put_back("hen-ogledd", real)
         return answer
 
-    table.answers("/rolls", aside)
-    table.client().roll(FROLON)
+    table.answers(ending, aside)
+    gm.roll(FROLON) if ending == "/rolls" else gm.void(roll["seq"], "A slip")
     assert table.kinds() == ["forked"]
 
 
 def test_a_long_gap_is_closed_over_several_looks(table, monkeypatch):
-    monkeypatch.setattr(checker, "MAX_WALK", 10)
+    monkeypatch.setattr(chain, "MAX_WALK", 10)
     rollbook = table.client()
     rollbook.check_log()
     table.party.gm.post("rolls/batch", {"rolls": [FROLON] * 25}).expect(201)
@@ -425,3 +434,100 @@ def test_a_memory_that_fails_loses_no_roll_says_so_and_is_left_as_it_is(table, t
 def test_what_needs_a_memory_says_so(table):
     with pytest.raises(ValueError, match="memory"):
         table.client(memory=None).alarms()
+
+
+def test_a_roll_from_a_sheet_cannot_be_moved_to_the_hidden_seed(table):
+    def shown_all_the_same(request, deliver):
+        table.trick("hide_roll")
+        return httpx.Response(201, json=table.party.gm.read(f"entries/{deliver().json()['seq']}"))
+
+    table.answers("/rolls", shown_all_the_same)
+    table.client().roll(trait_roll("karl", "Prowess"))
+    call = table.party.gm.call(trait_roll("karl", "Prowess"))
+    table.answers("/answer", edited(lambda entry: entry | {"body": None, "sealed": True}))
+    table.client().answer(call)
+    wrong = [alarm["text"] for alarm in table.told if alarm["kind"] == "wrong_answer"]
+    assert [text.rpartition(": ")[2] for text in wrong] == ["visibility."] * 2
+
+
+def test_nothing_is_sent_on_the_strength_of_another_call_or_no_commitments(table):
+    asked, other = (table.party.gm.call(trait_roll("karl")) for _ in range(2))
+    table.client().check_log()
+    for path, change in (
+        (f"/entries/{asked}", lambda _: table.party.gm.read(f"entries/{other}")),
+        ("/hen-ogledd", lambda campaign: campaign | {"commitments": None}),
+    ):
+        table.answers(path, edited(change))
+        with pytest.raises(client.RollbookError, match="cannot be checked"):
+            table.client().answer(asked, trait="Prowess")
+    assert {request.method for request in table.wire.requests} == {"GET"}
+
+
+def test_each_forgery_is_an_event_of_its_own_and_takes_little_room(table):
+    rollbook = table.client()
+    for junk in ("a", "b", "b", "c" * 2_000_000):
+        table.answers("/entries/1", edited(lambda it, junk=junk: it | {"body": {"name": junk}}))
+        rollbook.entry(1)
+        rollbook.acknowledge()
+    assert table.kinds() == ["false_entry"] * 3
+    assert len(str(table.memory)) < 10_000
+
+
+def test_a_later_entry_does_not_push_out_the_receipt_for_a_roll(table):
+    table.client().check_log()
+    table.trick("save", "change_seed")
+    table.answers("/entries", request_lost)
+    roll = (rollbook := table.client()).roll(FROLON)
+    table.trick("fork")
+    for _ in range(25):
+        rollbook.entry(table.party.gm.roll(FROLON)["seq"])
+    table.wire.fates.clear()
+    assert rollbook.check_log()[-1]["kind"] == "forked"
+    assert roll["hash"] in str(rollbook.evidence()["items"])
+
+
+def test_a_listing_that_ends_too_soon_is_a_loss_whatever_else_is_refused(table):
+    table.trick("save")
+    table.client().roll_batch([FROLON] * 2)
+    table.trick("cut")
+    table.answers("/hen-ogledd", answering(404))
+    assert len(list(table.client().entries())) == 9
+    assert [alarm["level"] for alarm in table.told] == ["alarm"]
+
+
+def test_a_restore_under_a_roll_is_told_as_one(table):
+    table.trick("save")
+    table.client().roll(FROLON)
+
+    def restored_first(request, deliver):
+        table.wire.fates.clear()
+        table.client().roll(FROLON)
+        table.trick("restore")
+        table.client().check_log()
+        return deliver()
+
+    table.answers("/rolls", restored_first)
+    table.client().roll(FROLON)
+    assert table.kinds() == ["restored", "seed_changed"]
+
+
+def test_following_goes_back_to_where_a_restore_left_the_log(table):
+    table.trick("save")
+    feed = table.client().follow()
+    table.client().roll_batch([FROLON] * 4)
+    assert [entry["seq"] for entry in islice(feed, 4)] == [10, 11, 12, 13]
+    table.trick("restore")
+    table.party.gm.post("rolls/batch", {"rolls": [FROLON] * 4}).expect(201)
+    assert [entry["seq"] for entry in islice(feed, 6)] == [10, 11, 12, 13, 14, 15]
+
+
+@pytest.mark.parametrize("damage", [{"head": {"seq": "9"}}, {"keys": [5]}, {"alarms": [{}]}])
+def test_neither_a_damaged_record_nor_a_failing_callback_loses_a_roll(table, damage, caplog):
+    table.client().check_log()
+    ((name, text),) = table.memory.items()
+    damaged = table.memory[name] = json.dumps(json.loads(text) | damage)
+    rollbook = table.client(on_alarm=lambda alarm: 1 / 0)
+    assert rollbook.roll(FROLON)["kind"] == "roll"
+    assert [alarm["kind"] for alarm in rollbook.alarms()] == ["memory_failed"]
+    assert table.memory[name] == damaged
+    assert "ZeroDivisionError" in caplog.text

@@ -1,5 +1,7 @@
 """What a client that remembers can find, in the words that people are told."""
 
+import hashlib
+import json
 import logging
 from datetime import UTC, datetime
 from typing import Any, Literal, NotRequired, TypedDict, cast
@@ -25,6 +27,11 @@ class Alarm(TypedDict):
     jwks: NotRequired[Json]
 
 
+RECEIPT_FIELDS = (
+    *("format", "campaign", "seq", "kind", "at", "author", "sealed", "kid", "prev", "body_hash"),
+    *("hash", "signature"),
+)
+_LONGEST_FIELD, _LONGEST_BODY, _LONGEST_TEXT = 200, 100_000, 600
 _NOTICES = ("key_replaced", "seed_changed", "memory_failed")
 
 
@@ -57,34 +64,36 @@ def restored(kept: Json, restore: Restore, rotation: Json) -> Alarm:
     return _loss("restored", text, kept, [rotation])
 
 
-def unannounced_key(entry: Json, jwks: Json) -> Alarm:
+def unannounced_key(entry: Json, keys: list[Json]) -> Alarm:
     text = (
-        f"Entry {entry['seq']} is signed by a key that this client does not know, {entry['kid']}, "
-        "and the key that it knows has not announced that one. Someone else may be answering for "
-        "the service. Acknowledge this only if whoever runs it says that the key is theirs."
+        f"{_named(entry)} is signed by a key that the key this client knows has not announced. "
+        "Someone else may be answering for the service. Acknowledging this trusts the new key, so "
+        "first ask whoever runs the service whether it is theirs."
     )
-    return _about(entry, "unannounced_key", text, jwks=jwks)
+    return _about(entry, "unannounced_key", text, jwks={"keys": keys})
 
 
 def key_replaced(kid: str) -> Alarm:
     text = (
         f"The service has replaced its signing key with {kid}. The old key announced the new one, "
-        "so this client trusts both. There is nothing to do."
+        "as it does in an honest replacement, so this client trusts both."
     )
     return _alarm("key_replaced", kid, text)
 
 
-def false_entry(entry: Json, why: str) -> Alarm:
-    return _about(entry, "false_entry", f"Entry {entry.get('seq')} is false: {why}.")
+def false_entry(entry: Any, why: str) -> Alarm:
+    return _about(entry, "false_entry", f"{_named(entry)} is false: {why}.")
 
 
-def wrong_answer(sent: Json, entries: list[Json], faults: list[str]) -> Alarm:
-    seq = entries[0].get("seq") if entries else None
+def wrong_answer(sent: Json, entries: list[Any], faults: list[str]) -> Alarm:
+    first = entries[0] if entries else None
     text = (
-        f"The service's answer, entry {seq}, is not what this client asked for. "
+        f"{_named(first)} is the service's answer, but is not what this client asked for. "
         f"It differs in: {', '.join(faults)}."
     )
-    return _alarm("wrong_answer", f"{sent['nonce']}:{seq}", text, seq=seq, seen=entries, sent=sent)
+    seen = [_as_evidence(each, with_body=True) for each in entries[: len(sent["bodies"])]]
+    subject = _fingerprint([sent["nonce"], seen])
+    return _alarm("wrong_answer", subject, text, seq=_seq_of(first), seen=seen, sent=sent)
 
 
 def seed_changed(entry: Json) -> Alarm:
@@ -108,8 +117,30 @@ def _loss(kind: str, text: str, kept: Json, seen: list[Json]) -> Alarm:
     return alarm
 
 
-def _about(entry: Json, kind: str, text: str, **more: Any) -> Alarm:
-    return _alarm(kind, str(entry.get("hash")), text, seq=entry.get("seq"), seen=[entry], **more)
+def _about(entry: Any, kind: str, text: str, **more: Any) -> Alarm:
+    """It is named by all that was shown, since a false entry can claim any hash."""
+    subject = _fingerprint(_as_evidence(entry, with_body=True))
+    return _alarm(kind, subject, text, seq=_seq_of(entry), seen=[_as_evidence(entry)], **more)
+
+
+def _as_evidence(entry: Any, *, with_body: bool = False) -> Json:
+    """It may have any shape or size, and must not be able to fill the memory."""
+    limits = dict.fromkeys(RECEIPT_FIELDS, _LONGEST_FIELD) | {"body": _LONGEST_BODY * with_body}
+    fields = entry if isinstance(entry, dict) else {}
+    return {name: it for name, it in fields.items() if len(str(it)) < limits.get(name, 0)}
+
+
+def _seq_of(entry: Any) -> int | None:
+    seq = _as_evidence(entry).get("seq")
+    return seq if type(seq) is int else None
+
+
+def _named(entry: Any) -> str:
+    return f"Entry {seq}" if (seq := _seq_of(entry)) else "An entry"
+
+
+def _fingerprint(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def _alarm(kind: str, subject: str, text: str, **more: Any) -> Alarm:
@@ -119,7 +150,7 @@ def _alarm(kind: str, subject: str, text: str, **more: Any) -> Alarm:
         "level": "notice" if kind in _NOTICES else "alarm",
         "seq": None,
         "at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "text": text,
+        "text": text[:_LONGEST_TEXT],
         "acknowledged": False,
         "kept": [],
         "seen": [],

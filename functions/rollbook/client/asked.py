@@ -40,31 +40,36 @@ class Asked(NamedTuple):
         if entry["body"] is None:
             visibility = wanted.get("request", {}).get("visibility")
             blind = self.kind == "roll" and same(visibility, "blind", loosely=True)
-            yield from _unless(visibility=blind or self._calls_for_a_hidden_roll())
+            yield from _unless(visibility=blind or (self.call and self.call["sealed"]))
         elif self.kind == "roll":
             yield from self._faults_in_roll(entry, wanted["request"], position)
         else:
             yield from _faults_in_body(wanted, entry["body"])
 
-    def _calls_for_a_hidden_roll(self) -> bool:
-        """A character may also have become secret since the call."""
-        if not self.call:
-            return False
-        return self.call["sealed"] or any(naming_a_character(self.call["body"]["request"]))
-
     def _faults_in_roll(self, entry: Json, sent: Json, position: int) -> Iterator[str]:
         draw, recorded = entry["body"]["draw"], dict(entry["body"]["request"])
-        visibility = entry["body"].get("visibility", "public")
-        inherited = visibility if "counter_to" in recorded else "public"
         yield from _unless(
             nonce=(draw["nonce"], draw["nonce_by"]) == (self.nonce, "client"),
             position=draw["position"] == position + len(recorded.get("secret_sides", ())),
-            visibility=visibility == recorded.get("visibility", inherited)
-            and entry["sealed"] == (visibility != "public"),
+            visibility=_is_as_hidden_as_its_request(entry),
             call=recorded.pop("call", None) == (self.call and self.call["seq"]),
         )
         meant = _as_answered(self.call["body"]["request"], sent, recorded) if self.call else [sent]
+        # A secret sheet makes a roll blind unasked, and only a GM could then read the answer.
+        if recorded.get("visibility") == "blind" and entry["body"]["by"]["role"] != "gm":
+            yield from _unless(visibility=any(each.get("visibility") for each in meant))
         yield from min((differences(each, recorded) for each in meant), key=len, default=["/trait"])
+
+
+def _is_as_hidden_as_its_request(roll: Json) -> bool:
+    """Hidden rolls have a seed of their own, so to choose this is to choose among dice."""
+    body, request = roll["body"], roll["body"]["request"]
+    visibility = body.get("visibility", "public")
+    inherited = visibility if "counter_to" in request else "public"
+    return bool(
+        visibility == request.get("visibility", inherited)
+        and roll["sealed"] == (visibility != "public")
+    )
 
 
 def _faults_in_body(wanted: Json, body: Json) -> Iterator[str]:

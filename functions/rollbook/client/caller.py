@@ -15,7 +15,8 @@ from rollbook.client.asked import Asked
 from rollbook.client.connection import Connection
 from rollbook.client.errors import NotFound, RateLimited, Unavailable
 from rollbook.client.memory import Memory
-from rollbook.client.remembered import Record
+from rollbook.client.record import Record
+from rollbook.client.remembered import Remembered
 from rollbook.client.shapes import Entry, Json
 
 if TYPE_CHECKING:
@@ -75,6 +76,11 @@ class Caller:
         get_jwks = partial(self.call, "GET", "/.well-known/jwks.json")
         return Checker(str(self.campaign), record, self._get, get_jwks)
 
+    @property
+    def known(self) -> Remembered:
+        """As of the last request."""
+        return Remembered() if self.memory is None else self.checker.record.latest
+
     def path(self, *steps: str | int) -> str:
         if not self.campaign:
             raise ValueError("Name the campaign: only a key's token names its own.")
@@ -102,6 +108,16 @@ class Caller:
     def entries(self, path: str, **query: object) -> Iterator[Entry]:
         for page in self._pages(path, query):
             yield from self.see(page)
+
+    def log(self, after: int) -> Iterator[Entry]:
+        """To its end, which must not come before an entry that has been seen."""
+        known = None if self.memory is None else self.checker.record.read()
+        last: object = after
+        for entry in self.entries(self.path("entries"), after=after):
+            last = entry.get("seq")
+            yield entry
+        if known and isinstance(last, int):
+            self.checker.see_end(last, known)
 
     def append(
         self,

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Protocol
 
-_WAIT_SECONDS = 10
+_WAIT_SECONDS = 3
 
 
 class Memory(Protocol):

@@ -1,26 +1,28 @@
 """What a client remembers of one campaign. Its JSON is a stored format."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields
-from typing import Self, TypedDict, TypeVar
+from operator import itemgetter
+from typing import Any, Self, TypedDict
 
-from rollbook.client.alarms import Alarm, memory_failed
-from rollbook.client.memory import Memory
+from rollbook.client.alarms import Alarm
 from rollbook.client.shapes import Json, Restore
-
-T = TypeVar("T")
 
 MAX_ALARMS = 10
 """Of each kind."""
-MAX_UNANSWERED = 50
+MAX_AHEAD = 20
+MAX_UNSETTLED = 50
 
 
-class Before(TypedDict):
-    """The campaign as it was before the service first saw a roll's nonce."""
+class Unsettled(TypedDict):
+    """A write, from before it is first sent until its answer is chained to the log."""
 
-    commitments: dict[str, str]
     head: Json | None
+    """The furthest entry that had been seen, unless the log has lost entries since."""
+    commitments: dict[str, str] | None
+    """For a roll: those in use before the service saw its nonce."""
+    answer: Json | None
 
 
 @dataclass
@@ -31,11 +33,16 @@ class Remembered:
     """The pinned JWKs. The first is in use."""
     head: Json | None = None
     """The last entry that is chained to the first that was seen."""
-    ahead: Json | None = None
-    """The furthest that was seen beyond a gap."""
+    ahead: list[Json] = field(default_factory=list)
+    """Those seen beyond a gap, in order."""
+    losses: int = 0
+    """How often the log has been found to have lost entries."""
+    resume_after: int = 0
+    """Where a feed goes on from, after the last of those."""
     restores: list[Restore] = field(default_factory=list)
     """Those that can explain no further loss."""
-    unanswered: dict[str, Before] = field(default_factory=dict)
+    unsettled: dict[str, Unsettled] = field(default_factory=dict)
+    """By author and nonce."""
     alarms: list[Alarm] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -44,14 +51,30 @@ class Remembered:
 
     @classmethod
     def read(cls, text: str | None) -> Self:
-        return cls() if text is None else cls(**json.loads(text))
+        remembered = cls() if text is None else cls(**json.loads(text))
+        if not remembered._is_whole():
+            raise ValueError("what it holds for this campaign is damaged")
+        return remembered
 
     def as_text(self) -> str:
         return json.dumps({each.name: getattr(self, each.name) for each in fields(self)})
 
+    def _is_whole(self) -> bool:
+        writes = self.unsettled.values()
+        entries = [*self.held, *(it[end] for it in writes for end in ("head", "answer") if it[end])]
+        return (
+            all(map(is_receipt, entries))
+            and all(each.keys() >= {"kid", "x"} for each in self.keys)
+            and all(each.keys() >= Alarm.__required_keys__ for each in self.alarms)
+        )
+
+    @property
+    def held(self) -> list[Json]:
+        return [self.head, *self.ahead] if self.head else []
+
     @property
     def furthest(self) -> Json | None:
-        return self.ahead or self.head
+        return next(reversed(self.held), None)
 
     def pin(self, jwks: Json) -> None:
         listed = [jwk["x"] for jwk in jwks["keys"]]
@@ -62,31 +85,31 @@ class Remembered:
 
     def take(self, entry: Json) -> Json | None:
         """Returns the entry that it contradicts, if any."""
-        for kept in filter(None, (self.head, self.ahead)):
-            if contradict(kept, entry):
-                return kept
-        if not self.head or entry["seq"] == self.head["seq"] + 1:
-            self.head = entry
-        elif entry["seq"] > (self.ahead or self.head)["seq"]:
-            self.ahead = entry
-        if self.ahead and self.ahead["seq"] <= self.head["seq"] + 1:
-            self.head, self.ahead = self.ahead, None
+        if kept := next((each for each in self.held if contradict(each, entry)), None):
+            return kept
+        self.head = self.head or entry
+        if entry["seq"] > self.head["seq"] and entry not in self.ahead:
+            self.ahead = sorted([*self.ahead, entry], key=itemgetter("seq"))
+        while self.ahead and self.ahead[0]["seq"] == self.head["seq"] + 1:
+            self.head = self.ahead.pop(0)
+        # The earliest stay, or later entries could push out the receipt for a roll.
+        del self.ahead[MAX_AHEAD - 1 : -1]
         return None
 
-    def start_again(self, loss: Alarm, restores: list[Restore]) -> None:
+    def start_again(self, loss: Alarm, resume_after: int) -> None:
         """From the log as it now is. What was lost stays in the alarm."""
         self.add(loss)
-        self.head, self.ahead, self.restores = None, None, restores
-        for before in self.unanswered.values():
-            before["head"] = None
+        self.head, self.ahead = None, []
+        self.losses, self.resume_after = self.losses + 1, resume_after
+        for write in self.unsettled.values():
+            write["head"] = write["answer"] = None
 
-    def sending(self, name: str, commitments: dict[str, str]) -> Before:
+    def sending(self, name: str, commitments: dict[str, str] | None) -> Unsettled:
         """A retry is held to what was known the first time."""
-        before = self.unanswered.setdefault(
-            name, Before(commitments=commitments, head=self.furthest)
-        )
-        self.unanswered = dict(list(self.unanswered.items())[-MAX_UNANSWERED:])
-        return before
+        now = Unsettled(head=self.furthest, commitments=commitments, answer=None)
+        write = self.unsettled.setdefault(name, now)
+        self.unsettled = dict(list(self.unsettled.items())[-MAX_UNSETTLED:])
+        return write
 
     def add(self, alarm: Alarm) -> None:
         """An open alarm never gives way, so a flood cannot wash its evidence out."""
@@ -113,8 +136,8 @@ class Remembered:
         return chosen
 
     def as_evidence(self) -> Json:
-        held = (self.head, self.ahead, *(entry for it in self.alarms for entry in it["kept"]))
-        items = list({entry["hash"]: entry for entry in held if entry}.values())
+        held = (*self.held, *(entry for it in self.alarms for entry in it["kept"]))
+        items = list({entry["hash"]: entry for entry in held}.values())
         return {"keys": self.keys, "items": items, "alarms": self.alarms}
 
 
@@ -125,39 +148,5 @@ def contradict(one: Json, other: Json) -> bool:
     return bool(claims.get(later["seq"] - earlier["seq"], earlier["hash"]) != earlier["hash"])
 
 
-class Record:
-    """One campaign's place in a memory. It tells `on_alarm` of each alarm that a change adds."""
-
-    def __init__(self, memory: Memory, name: str, on_alarm: Callable[[Alarm], None]) -> None:
-        self._memory = memory
-        self._name = name
-        self._on_alarm = on_alarm
-        self._latest: str | None = None
-
-    def read(self) -> Remembered:
-        return self.edit(lambda remembered: remembered)
-
-    def add(self, *alarms: Alarm) -> None:
-        if alarms:
-            self.edit(lambda remembered: list(map(remembered.add, alarms)))
-
-    def edit(self, change: Callable[[Remembered], T]) -> T:
-        outcomes: list[tuple[T, list[Alarm]]] = []
-
-        def rewrite(text: str | None, *notices: Alarm) -> str:
-            remembered = Remembered.read(text)
-            for notice in notices:
-                remembered.add(notice)
-            outcomes.append((change(remembered), remembered.untold))
-            self._latest = remembered.as_text()
-            return self._latest
-
-        latest = self._latest
-        try:
-            self._memory.update(self._name, rewrite)
-        except Exception as error:  # The caller's store may fail in any way. No roll is lost by it.
-            rewrite(latest, memory_failed(error))
-        result, added = outcomes[-1]
-        for alarm in added:
-            self._on_alarm(alarm)
-        return result
+def is_receipt(entry: Any) -> bool:
+    return [type(entry.get(name)) for name in ("seq", "hash", "prev")] == [int, str, str]

@@ -241,33 +241,37 @@ class Rollbook:
 
     def entries(self, *, after: int = 0) -> Iterator[Entry]:
         """The log in order, to its present end."""
-        return self._caller.entries(self._path("entries"), after=after)
+        return self._caller.log(after)
 
     def follow(self, *, after: int | None = None, interval: float = 1) -> Iterator[Entry]:
         """Each entry past `after` (by default, past the present head), once, in order, for ever.
 
         It asks every `interval` seconds. Once this call has returned, it waits out any outage.
-        With a memory, it goes on from the end of a log that has been cut short.
+        With a memory, it goes back to where a log was cut short or restored, and on from there.
         """
         head = self.campaign()["head"]["seq"]
 
-        def feed(last: int, furthest: int) -> Iterator[Entry]:
+        def feed(last: int, losses: int) -> Iterator[Entry]:
             since_look = 0.0
             while True:
                 try:
                     # A log that has been cut short gives the same empty pages as a quiet one.
                     if self._caller.memory is not None and since_look >= _SECONDS_BETWEEN_LOOKS:
-                        now, since_look = self.campaign()["head"]["seq"], 0
-                        last, furthest = min(last, now) if now < furthest else last, now
+                        self.campaign()
+                        since_look = 0
                     for entry in self.entries(after=last):
-                        last = furthest = entry["seq"]
+                        if self._caller.known.losses != losses:
+                            break
+                        last = entry["seq"]
                         yield entry
                 except (RateLimited, Unavailable):
                     since_look = _SECONDS_BETWEEN_LOOKS
+                if (known := self._caller.known).losses != losses:
+                    last, losses = min(last, known.resume_after), known.losses
                 sleep(interval)
                 since_look += interval
 
-        return feed(head if after is None else after, head)
+        return feed(head if after is None else after, self._caller.known.losses)
 
     def rolls(
         self,

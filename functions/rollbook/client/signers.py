@@ -8,13 +8,15 @@ from typing import cast
 from rollbook.client import alarms
 from rollbook.client.asked import MISSHAPEN
 from rollbook.client.errors import RollbookError
-from rollbook.client.remembered import MAX_ALARMS, Record, Remembered
+from rollbook.client.record import Record
+from rollbook.client.remembered import MAX_ALARMS, Remembered, is_receipt
 from rollbook.client.shapes import Json
 from rollbook.proof.announcement import is_announced_by
 from rollbook.proof.canonical import digest, sha256_hex
-from rollbook.proof.chain import HEADER_FIELDS, header_bytes
+from rollbook.proof.chain import header_bytes
 from rollbook.proof.signing import Jwks, PublicKey
 
+MAX_KEYS = 100
 _STALE_SECONDS = 1
 """How far a service's JWKS may lag behind the key that it signs with."""
 
@@ -46,7 +48,7 @@ class Signers:
             except MISSHAPEN:
                 fault = "it does not have the shape of an entry"
             if fault:
-                found.append(alarms.false_entry(entry if isinstance(entry, dict) else {}, fault))
+                found.append(alarms.false_entry(entry, fault))
         self._record.add(*found[:MAX_ALARMS])
         return headers
 
@@ -57,13 +59,13 @@ class Signers:
         header = header_bytes(entry)
         if sha256_hex(header) != entry["hash"] or not key.has_signed(header, entry["signature"]):
             return "it is not as the service signed it"
-        if entry["campaign"] != self._campaign or type(entry["seq"]) is not int:
+        if entry["campaign"] != self._campaign or not is_receipt(entry):
             return "it is not one of this campaign's"
         return None
 
     def _meet(self, entry: Json) -> dict[str, PublicKey]:
         """Returns the pinned keys, with this entry's signer if the old key has announced it."""
-        kid, header, remembered = entry["kid"], header_of(entry), self._record.read()
+        kid, remembered = entry["kid"], self._record.read()
         if _is_doubted(remembered, kid):
             return _by_kid(remembered.keys)
         jwks = self._jwks_with(kid)
@@ -74,7 +76,7 @@ class Signers:
                     remembered.pin(jwks)
                     remembered.add(alarms.key_replaced(kid))
                 else:
-                    remembered.add(alarms.unannounced_key(header, jwks))
+                    remembered.add(alarms.unannounced_key(entry, jwks["keys"]))
             return _by_kid(remembered.keys)
 
         return self._record.edit(judge)
@@ -91,14 +93,14 @@ class Signers:
     def _jwks(self) -> Json:
         jwks = self._get_jwks()
         keys = [PublicKey(jwk["x"]).jwk for jwk in jwks["keys"]]
-        if not keys:
-            raise ValueError("the service lists no keys")
+        if not 0 < len(keys) <= MAX_KEYS:
+            raise ValueError(f"the service lists no keys, or more than {MAX_KEYS}")
         return jwks | {"keys": keys}
 
 
 def header_of(entry: Json) -> Json:
     """Enough to be a receipt."""
-    return {name: entry[name] for name in (*HEADER_FIELDS, "hash", "signature")}
+    return {name: entry[name] for name in alarms.RECEIPT_FIELDS}
 
 
 def _fault_in_body(entry: Json) -> str | None:
@@ -113,7 +115,7 @@ def _by_kid(jwks: list[Json]) -> dict[str, PublicKey]:
 
 def _is_doubted(remembered: Remembered, kid: str) -> bool:
     doubts = (each for each in remembered.open_alarms() if each["kind"] == "unannounced_key")
-    return any(each["seen"][0]["kid"] == kid for each in doubts)
+    return any(each["seen"][0].get("kid") == kid for each in doubts)
 
 
 def _announces(jwk: Json, jwks: Json) -> bool:
