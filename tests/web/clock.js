@@ -1,7 +1,7 @@
 // The page's clock, in the hands of the tests. It is loaded before the console.
 
 const [wait, now] = [globalThis.setTimeout, Date.now];
-const [SHORT_MS, LONG_MS] = [2000, 10_000];
+const [PRESS_MS, POLL_MS, LONG_MS] = [500, 2000, 10_000];
 let ahead = 0;
 /** Timers that were set while time stood still, or `null` while it runs. */
 let stopped = null;
@@ -9,11 +9,11 @@ const long = [];
 
 Date.now = () => now() + ahead;
 
-// Short waits, between polls and after a press, pass ten times as fast. Long ones wait for `skip`.
+// The waits after a press and between polls are hurried. Long ones wait for `skip`.
 globalThis.setTimeout = (work, ms) => {
   if (stopped) return void stopped.push([work, ms]);
   if (ms > LONG_MS) return void long.push(work);
-  return wait(work, ms <= SHORT_MS ? ms / 10 : ms);
+  return wait(work, ms <= PRESS_MS ? ms / 25 : ms <= POLL_MS ? ms / 5 : ms);
 };
 
 globalThis.skip = (ms) => {

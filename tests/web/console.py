@@ -5,6 +5,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
+from tests.web.pages import listen
 from tests.web.tools import WEB, program
 
 PHONE = {"viewport": {"width": 360, "height": 700}}
@@ -82,14 +83,14 @@ def writes_by(page):
         if request.method != "GET" and not request.url.endswith("/odds"):
             sent.append(f"{request.method} {request.url.split('/', 6)[-1]}")
 
-    page.on("request", note)
+    listen(page, note)
     return sent
 
 
 def requests_to(page, ending):
-    """A list that grows with each request, from any tab, whose path ends so."""
+    """A list that grows with each request whose path ends so."""
     sent = []
-    page.context.on("request", lambda it: it.url.split("?")[0].endswith(ending) and sent.append(it))
+    listen(page, lambda it: it.url.split("?")[0].endswith(ending) and sent.append(it))
     return sent
 
 

@@ -16,6 +16,14 @@ TAKE_A_SEAT = """(token) => {
 }"""
 LEAVE = """() => document.querySelector("[aria-label=Leave]")?.click()"""
 
+_listeners = []
+
+
+def listen(page, on_request):
+    """Until the test ends, since the page outlives it."""
+    page.on("request", on_request)
+    _listeners.append((page, on_request))
+
 
 class Pages:
     def __init__(self, browser):
@@ -48,6 +56,9 @@ class Pages:
         return [text for page in pages for text in page.locator(".alarm").all_text_contents()]
 
     def put_away(self):
+        while _listeners:
+            page, on_request = _listeners.pop()
+            page.remove_listener("request", on_request)
         while self._own:
             self._own.pop().context.close()
         while self._borrowed:
