@@ -88,7 +88,7 @@ def test_a_log_that_is_cut_forked_restored_or_signed_anew(visit, cheat, cheats_g
 
     cheat.cheat("replace_key")
     expect(proof(page, gm.roll(FROLON)["seq"])).to_contain_text("Checked: signature")
-    acknowledge(page, "Nothing is wrong.")
+    acknowledge(page, "an honest replacement")
 
     cheat.cheat("new_key")
     seq = gm.roll(FROLON)["seq"]
