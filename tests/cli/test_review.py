@@ -108,6 +108,12 @@ def test_an_export_is_read_however_it_was_saved(shell, gm, played, tmp_path):
     assert shell.text("review", str(file), **OFFLINE) == shell.text("review")
 
 
+def test_the_review_of_a_file_claims_no_more_than_it_knows(shell, gm, played):
+    said = shell.run("review -", stdin=as_file(played.export()).getvalue(), **OFFLINE)
+    assert said.stdout.splitlines()[0].endswith("but not all of the log could be seen.")
+    assert "takes the file at its word" in said.stderr
+
+
 def test_an_export_that_was_cut_short_says_so(shell, gm, played):
     assert "Could not see 2 entries (#7, #8) that" in of_export(shell, gm.export()[:-2])
 

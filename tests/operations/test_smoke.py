@@ -31,7 +31,9 @@ def smoke(url, *options, token=ADMIN_TOKEN, exit_code=0):
 def test_passes_again_and_again_and_leaves_no_key_live(server):
     server.app = make_app(MemoryStore())
     for url in (server.url, server.url + "/"):
-        assert {line.split()[0] for line in smoke(url).stdout.splitlines()} == {"ok"}
+        said = smoke(url).stdout
+        assert {line.split()[0] for line in said.splitlines()} == {"ok"}
+    assert "verifies (2 of 2 rolls redrawn; unchecked: signer; " in said
     keys = admin_of(server.app, CAMPAIGN).read_all("keys")
     assert [bool(key["revoked_at"]) for key in keys] == [True] * 3
 
@@ -58,6 +60,12 @@ def trusting_anyone(app, event):
     return app(event)
 
 
+def keeping_its_seeds(app, event):
+    if event["rawPath"].endswith("/seeds/rotate"):
+        return {"statusCode": 201, "headers": {}, "body": '{"items":[]}'}
+    return app(event)
+
+
 def publishing_another_key(app, event):
     if "jwks" in event["rawPath"]:
         app = make_app(MemoryStore(), master_secret="another" * 5)
@@ -71,6 +79,7 @@ def publishing_another_key(app, event):
         (trusting_anyone, "A wrong token is refused"),
         (ignoring("idempotency-key"), "A retry does not roll again"),
         (failing("/odds"), "Odds are given"),
+        (keeping_its_seeds, "The seed is revealed, and the log verifies"),
         (publishing_another_key, "The seed is revealed, and the log verifies"),
     ],
 )

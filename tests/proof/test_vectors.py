@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+from rollbook.proof.announcement import is_announced_by
 from rollbook.proof.canonical import canonical, digest
 from rollbook.proof.chain import header_bytes
 from rollbook.proof.signing import PublicKey
@@ -44,6 +46,21 @@ def test_the_first_stream_is_the_one_that_was_published():
     stream = DiceStream(bytes(range(32)), "hen-ogledd", "admin", Nonce("client", "first-roll"), 0)
     drawn = [stream.draw(sides) for sides in [6] * 10 + [20] * 2]
     assert drawn == [4, 4, 5, 6, 6, 5, 6, 1, 3, 5, 7, 14]
+
+
+def test_the_announcement():
+    jwks, signed = VECTORS["announcement"]["jwks"], VECTORS["announcement"]["signed"].encode()
+    in_use, *retired = jwks["keys"]
+    assert signed == reference.jcs(
+        ["rollbook/1/keys", list(map(reference.thumbprint, jwks["keys"]))]
+    )
+    for jwk, announcement in zip(retired, jwks["announcements"], strict=True):
+        assert announcement["kid"] == reference.thumbprint(jwk)
+        key = Ed25519PublicKey.from_public_bytes(reference.unbase64(jwk["x"]))
+        key.verify(reference.unbase64(announcement["signature"]), signed)
+        assert is_announced_by(PublicKey(jwk["x"]), jwks)
+        assert not is_announced_by(PublicKey(jwk["x"]), jwks | {"keys": [*retired, in_use]})
+    assert not is_announced_by(PublicKey(in_use["x"]), jwks)
 
 
 def test_the_log():

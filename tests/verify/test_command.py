@@ -1,41 +1,21 @@
 import codecs
+import io
 import json
 import subprocess
 
 import pytest
-from click.testing import CliRunner
 
 from rollbook.cli.main import main
+from rollbook.verify.files import read_receipts
 from tests.support.audit import as_file
 from tests.support.server import ROLLBOOK
 from tests.verify.forgery import changed, signed_again
 
 
-@pytest.fixture
-def verify(tmp_path, evening):
-    """Runs the command. Each argument that is not text is saved to a file first."""
-
-    def run(*arguments):
-        named = list(arguments)
-        for place, given in enumerate(arguments):
-            if not isinstance(given, str):
-                file = tmp_path / f"file-{place}"
-                file.write_bytes(given if isinstance(given, bytes) else json.dumps(given).encode())
-                named[place] = str(file)
-        return CliRunner().invoke(main, ["verify", *named], catch_exceptions=False)
-
-    return run
-
-
-@pytest.fixture
-def export(evening):
-    return as_file(evening.lines).read()
-
-
 def test_it_says_what_it_checked_what_it_could_not_and_how_fair_the_dice_are(verify, export):
     done = verify(export)
     assert done.exit_code == 0
-    for words in ("Passed: 42 entries", "pin them with --jwks", "the dice of 1 entry (42)", "d6"):
+    for words in ("Read 42 entries", "pin them with --jwks", "the dice of 1 entry (42)", "d6"):
         assert words in done.stdout
 
 
@@ -114,4 +94,56 @@ def test_a_missing_file(verify):
 
 def test_from_a_pipe(export):
     done = subprocess.run([ROLLBOOK, "verify", "-"], input=export, capture_output=True, check=True)
-    assert done.stdout.startswith(b"Passed: 42 entries")
+    assert done.stdout.startswith(b"Incomplete: 17 of 20 rolls redrawn")
+
+
+def test_one_file_of_evidence_gives_both_keys_and_receipts(verify, evening):
+    lines = signed_again(evening.lines[:-1])
+    alarms = [{"kind": "key_replaced", "jwks": {"keys": []}, "kept": []}]
+    kept = {"keys": lines[0]["jwks"]["keys"], "items": [lines[9], lines[8]], "alarms": alarms}
+    done = verify(as_file(lines).read(), "--json", "--jwks", kept, "--receipt", kept)
+    found = json.loads(done.stdout)
+    assert (found["verdict"], found["receipts"], found["latest_receipt"]) == ("passed", 2, 9)
+
+
+def test_an_older_export_is_read_a_line_at_a_time(export):
+    file = io.BytesIO(export)
+    for receipt, line in zip(read_receipts(file), export.splitlines(True)[1:], strict=True):
+        assert receipt == json.loads(line)
+        assert file.tell() == export.index(line) + len(line)
+
+
+def test_a_damaged_older_export_is_named_whatever_the_verdict(verify, evening, export):
+    forged = as_file(changed(evening.lines, 2, "at", "never")).read()
+    for log in (export, forged):
+        done = verify(log, "--receipt", export[:-40])
+        assert (done.exit_code, done.stdout) == (2, "")
+        assert "file-2: line 43 is damaged" in done.stderr
+
+
+def test_a_failure_is_reported_before_damage_further_on(verify, evening):
+    forged = as_file(changed(evening.lines, 2, "signature", "false")).read()
+    assert verify(forged[:-40]).stdout.startswith("FAILED at entry 2: its signature is false")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "verify -",
+        "verify x --jwks -",
+        "verify x --receipt -",
+        "review -",
+        "roll -f -",
+        "characters set -f -",
+    ],
+)
+def test_a_closed_standard_input(line, tmp_path, monkeypatch, capsys):
+    (tmp_path / "x").touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ROLLBOOK_URL", "http://127.0.0.1:1")  # The file is read before any request.
+    monkeypatch.setenv("ROLLBOOK_TOKEN", "rbk.hen-ogledd.0.0")
+    monkeypatch.setattr("sys.stdin", None)  # As Python starts after `<&-`.
+    with pytest.raises(SystemExit) as ended:
+        main(line.split())
+    assert ended.value.code == 2
+    assert capsys.readouterr().err == "Error: Cannot read standard input: it is closed.\n"

@@ -183,6 +183,9 @@ def test_a_receipt_from_another_campaign(evening):
         ("body.request.weather", "rain"),
         ("body.request.system", "tarot"),
         ("body.rules.version", 2),
+        ("body.rules.house_rules.omens", "on"),
+        ("body.draw.beacon", "1"),
+        ("body.request.visibility", "whispered"),
     ],
 )
 def test_what_a_later_version_adds_is_hashed_and_reported_unchecked(evening, path, value):
@@ -191,6 +194,54 @@ def test_what_a_later_version_adds_is_hashed_and_reported_unchecked(evening, pat
     assert audited(lines).failure.seq == seq
     report = audited(signed_again(lines))
     assert (report.failure, report.gaps["unknown"].first_seqs) == (None, [seq])
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "value"),
+    [
+        ("key_issued", "body.role", "bard"),
+        ("settings_changed", "body.weather", "rain"),
+        ("settings_changed", "body.players_roll", "on_sundays"),
+        ("settings_changed", "body.house_rules.three-rule.doubles", "triples"),
+    ],
+)
+def test_an_unknown_role_or_setting_is_unchecked(evening, name, path, value):
+    seq = seq_of(evening, name)
+    report = audited(signed_again(changed(evening.lines[: seq + 1], seq, path, value)))
+    assert (report.failure, report.gaps["unknown"].first_seqs) == (None, [seq])
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("first", "body.result.outcome"),
+        ("first", "body.by.role"),
+        ("first", "body.rules.house_rules.doubles"),
+        ("blind", "body.visibility"),
+    ],
+)
+def test_an_unknown_value_fails_where_the_rest_of_the_log_fixes_it(evening, name, path):
+    seq = seq_of(evening, name)
+    assert_caught(changed(evening.lines, seq, path, "strange"), seq, path.removeprefix("body."))
+
+
+@pytest.mark.parametrize("system", ["three-rule", "tarot"])
+@pytest.mark.parametrize(
+    ("path", "words"), [("body.draw.nonce_by", "nonce"), ("body.dice.0.source", "source")]
+)
+def test_an_unknown_way_to_draw_dice_fails_in_any_game(evening, system, path, words):
+    seq = evening.seqs.first
+    lines = changed(evening.lines, seq, "body.request.system", system)
+    assert_caught(changed(lines, seq, path, "beacon"), seq, words)
+
+
+def test_a_sealed_roll_holds_a_place_in_its_batch(gm):
+    ana, blind = gm.invite("Ana"), FROLON | {"visibility": "blind"}
+    gm.post("rolls/batch", {"rolls": [blind, FROLON, blind, FROLON]}, key="k").expect(201)
+    lines = ana.export()
+    assert audited(lines).failure is None
+    assert_caught(changed(lines, 7, "body.draw.position", 2), 7, "batch that is not there")
+    assert_caught([*lines, lines[4], lines[5]], 9, "used its nonce before")
 
 
 def test_an_unknown_game_does_not_excuse_chosen_dice(evening):

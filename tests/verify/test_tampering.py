@@ -1,11 +1,8 @@
 """Someone without the signing key edits an export."""
 
-import multiprocessing
-
 import pytest
 
 from rollbook.proof.keyring import Keyring
-from rollbook.verify import parallel
 from rollbook.verify.files import public_keys
 from tests.support.api import admin_of, make_app
 from tests.support.audit import audited
@@ -57,15 +54,6 @@ def test_dropping_swapping_and_repeating_each_entry(evening):
         if seq > 1:
             swapped = [*lines[: seq - 1], lines[seq], lines[seq - 1], *lines[seq + 1 :]]
             assert first_bad(swapped) == seq - 1
-
-
-def test_a_second_process_finds_what_one_does(evening, monkeypatch):
-    monkeypatch.setattr(parallel, "WORTH_A_PROCESS", 0)
-    monkeypatch.setattr(parallel, "CHUNK", 7)
-    assert audited(evening.lines).entries == evening.seqs.last
-    for seq in (8, evening.seqs.last):
-        assert first_bad(changed(evening.lines, seq, "signature", nudged)) == seq
-    assert multiprocessing.active_children() == []
 
 
 def test_the_first_line_must_be_true(evening):

@@ -12,7 +12,17 @@ from typing import Any
 import click
 
 from rollbook.cli import commands
-from rollbook.cli.failures import ending_tidily
+from rollbook.cli.failures import Failure, ending_tidily
+
+
+class _ClosedInput(io.RawIOBase):
+    """Only a command that reads it has to fail."""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: object) -> int:
+        raise Failure("Cannot read standard input: it is closed.")
 
 
 class _Commands(click.Group):
@@ -32,6 +42,8 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if sys.stdout is None:  # A daemon may be started with it closed.
             sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115
+        if sys.stdin is None:
+            sys.stdin = io.TextIOWrapper(io.BufferedReader(_ClosedInput()))
         with ending_tidily():
             return super().parse_args(ctx, args)
 

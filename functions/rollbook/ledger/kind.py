@@ -1,7 +1,7 @@
 """What a kind of entry must provide for Rollbook to write, explain, verify and restore it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, NotRequired, TypeVar
 
 from typing_extensions import TypedDict
@@ -84,6 +84,8 @@ class Draft(NamedTuple, Generic[BodyT]):
     body: BodyT
     citations: Sequence[Citation] | None = None
     """If they are at hand, and would be slow to read back from the body."""
+    explain: Callable[[str, BodyT], EntryExplanation] | None = None
+    """Likewise: its kind's `explain`, for this body alone, without reading the request again."""
 
     @property
     def sealed(self) -> bool:

@@ -9,7 +9,9 @@ from contextlib import suppress
 import httpx
 
 from rollbook.client import Conflict, Entry, Rollbook, Unauthenticated
+from rollbook.rules.wording import count_of
 from rollbook.verify.audit import audit
+from rollbook.verify.report import Gap
 
 CAMPAIGN = "rollbook-smoke-test"
 """Used again on each run, since a campaign cannot be deleted."""
@@ -36,7 +38,8 @@ class SmokeTest:
         self._idempotency_key = secrets.token_hex(16)
         self._receipt: Entry | None = None
 
-    def checks(self) -> dict[str, Callable[[], None]]:
+    def checks(self) -> dict[str, Callable[[], str | None]]:
+        """Each claim with its check, which may say how far the claim goes."""
         return {
             "The service answers": self._answers,
             "The console and the OpenAPI document are served": self._serves_files,
@@ -108,12 +111,20 @@ class SmokeTest:
         self._admin.revoke_key(self._key_id)
         _expect_refused(self._player)
 
-    def _verifies(self) -> None:
+    def _verifies(self) -> str:
         self._admin.rotate_seeds()
         export = "".join(json.dumps(line) + "\n" for line in self._admin.export())
         report = audit(io.BytesIO(export.encode()), receipts=[dict(self._receipt or {})])
         if report.failure:
             raise Failed(f"entry {report.failure.seq}: {report.failure.reason}")
+        # A later roll may be another smoke test's.
+        secret = report.gaps.get(Gap.UNREVEALED_SEED)
+        if secret and secret.first_seqs[0] <= report.latest_receipt:
+            raise Failed(f"the seed of entry {secret.first_seqs[0]} was not revealed")
+        redrawn = (
+            f"{report.rolls['redrawn']:,} of {count_of(report.rolls['total'], 'roll')} redrawn"
+        )
+        return f"{redrawn}; unchecked: {', '.join(report.gaps)}"
 
 
 def _expect(holds: bool, otherwise: str) -> None:

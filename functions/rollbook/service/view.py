@@ -10,9 +10,9 @@ from rollbook.ledger.access import may_read, reads_everything
 from rollbook.ledger.kind import EntryExplanation
 from rollbook.ledger.registry import LINKS, explain
 from rollbook.ledger.state import Key, Links, Record
+from rollbook.ledger.warnings import rests_on, with_warnings
 from rollbook.proof.chain import Entry
 from rollbook.service.state import StoredState
-from rollbook.service.warnings import rests_on, warnings_for
 
 _ENTRY_FIELDS = frozenset(Entry.__annotations__)
 
@@ -61,9 +61,7 @@ class _Reading:
 
     def _explanation(self, record: Record) -> EntryExplanation:
         explanation = explain(record.entry["kind"], record.body)
-        if warnings := list(warnings_for(record, self._readable, self._links)):
-            explanation["warnings"] = [*explanation.get("warnings", []), *warnings]
-        return explanation
+        return with_warnings(explanation, record, self._readable, self._links)
 
     def _links(self, seq: int) -> Links:
         """A link repeats something from the entry that made it, so it is as hidden as that."""

@@ -1,18 +1,19 @@
 """Checking an export from its first entry to its last."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing, suppress
 from typing import IO
 
 from rollbook.inputs.model import Json
-from rollbook.ledger.registry import LINKS
+from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.proof.signing import PublicKey
 from rollbook.verify.contents import ContentChecker
-from rollbook.verify.files import as_utf8, public_keys
-from rollbook.verify.links import check_links
-from rollbook.verify.parallel import signature_faults
-from rollbook.verify.report import FAULTS, Failure, Gap, Report, reason_for
-from rollbook.verify.signatures import check_follows, check_signed
+from rollbook.verify.files import Export, as_utf8, public_keys
+from rollbook.verify.links import LinkChecker
+from rollbook.verify.reading import signed_entries
+from rollbook.verify.receipts import check_receipts
+from rollbook.verify.report import FAULTS, Failure, Gap, Report, Unreadable, reason_for
+from rollbook.verify.signatures import check_follows
 from rollbook.verify.state import AuditedState
 
 Progress = Callable[[int, int], None]
@@ -25,7 +26,7 @@ def audit(
     file: IO[bytes],
     *,
     pinned: Mapping[str, PublicKey] | None = None,
-    receipts: Sequence[Json] = (),
+    receipts: Iterable[Json] = (),
     progress: Progress | None = None,
 ) -> Report:
     """Stops at the first failure. Raises `Unreadable` if the file is no export, or is damaged.
@@ -37,74 +38,51 @@ def audit(
         state = AuditedState(readable)
         keys = public_keys(state.export.first_line["jwks"]) if pinned is None else pinned
         report = Report(state.campaign.id)
-        contents = ContentChecker(state, report)
         try:
-            with closing(signature_faults(state.export, keys)) as faults:
-                claiming = _check_entries(state, contents, faults, report, progress)
-            _check_head(state)
-            contents.finish()
-            check_links(state, claiming, report)
-            for receipt in receipts:
-                _check_receipt(state, receipt, keys)
-                report.receipts += 1
+            with closing(signed_entries(state, keys)) as entries:
+                _check_log(state, entries, report, progress)
+            check_receipts(state, receipts, keys, report)
         except Failure as failure:
             report.failure = failure
+            report.rolls["total"] += _count_rolls(state.export, after=report.entries)
     if pinned is None:
         report.could_not_check(Gap.SIGNER, seq=1)
     return report
 
 
-def _check_entries(
-    state: AuditedState,
-    contents: ContentChecker,
-    faults: Iterable[str | None],
-    report: Report,
-    progress: Progress | None,
-) -> list[int]:
-    """Returns the entries that show a link."""
-    claiming, total = [], len(state.export)
-    for seq, signature_fault in enumerate(faults, 1):
-        entry = state.entry(seq)
+def _check_log(
+    state: AuditedState, entries: Iterable[Json], report: Report, progress: Progress | None
+) -> None:
+    contents, links, total = ContentChecker(state, report), LinkChecker(state), len(state.export)
+    for seq, entry in enumerate(entries, 1):
         try:
-            if signature_fault:
-                raise Failure(signature_fault)
             check_follows(entry, state.campaign)
             contents.check_and_apply(entry)
         except FAULTS as fault:
             raise Failure(reason_for(fault), seq) from None
-        if any(map(entry.get, LINKS)):
-            claiming.append(seq)
+        links.note(entry)
         report.signers.add(entry["kid"])
         report.entries = seq
+        report.rolls["total"] += entry["kind"] == ROLL.name
         if progress and (seq % _PROGRESS_EVERY == 0 or seq == total):
             progress(seq, total)
-    return claiming
+    _check_head(state)
+    contents.finish()
+    links.check(report)
 
 
 def _check_head(state: AuditedState) -> None:
     head, last = state.export.first_line["head"], len(state.export)
     if head["seq"] > last or not last:
         raise Failure(f"it is missing: the export should run to entry {head['seq']}", last + 1)
-    if head["seq"] < 1 or state.export.line(head["seq"])["hash"] != head["hash"]:
+    if head["seq"] < 1 or state.entry(head["seq"])["hash"] != head["hash"]:
         raise Failure("it is not the head that the export's first line names", head["seq"])
 
 
-def _check_receipt(state: AuditedState, receipt: Json, keys: Mapping[str, PublicKey]) -> None:
-    seq, last = receipt["seq"], len(state.export)
-    try:
-        check_signed(receipt, keys)
-    except FAULTS as fault:
-        why = reason_for(fault)
-        raise Failure(f"the receipt for it proves nothing, as {why}", seq) from fault
-    if receipt["campaign"] != state.campaign.id:
-        raise Failure(f"the receipt for it is from another campaign, {receipt['campaign']}", seq)
-    if seq > last:
-        reason = (
-            f"there is a receipt for it, but the log ends at {last}: "
-            "either the export is older than the receipt, or the log has been cut short"
-        )
-        raise Failure(reason, seq)
-    if seq < 1 or state.export.line(seq)["hash"] != receipt["hash"]:
-        raise Failure(
-            "it differs from its receipt, and both are signed: the log was rewritten", seq
-        )
+def _count_rolls(export: Export, after: int) -> int:
+    """Those that a failure kept the audit from reaching."""
+    count = 0
+    for place in range(after + 1, len(export) + 1):
+        with suppress(Unreadable):
+            count += export.line(place).get("kind") == ROLL.name
+    return count

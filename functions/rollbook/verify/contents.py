@@ -13,6 +13,7 @@ from rollbook.proof.chain import SALT_BYTES, Entry
 from rollbook.refusals import Invalid, NeedsLaterVersion, Refusal
 from rollbook.verify.comparison import check_agrees, is_same
 from rollbook.verify.dice import DiceChecker
+from rollbook.verify.explanations import ExplanationChecker
 from rollbook.verify.report import Failure, Gap, Report
 from rollbook.verify.secret_halves import SecretHalfChecker
 from rollbook.verify.seeds import SeedChecker
@@ -28,6 +29,7 @@ class ContentChecker:
         self._dice = DiceChecker(state, report)
         self._seeds = SeedChecker(state)
         self._halves = SecretHalfChecker()
+        self._explanations = ExplanationChecker(state, report.explanations)
 
     def check_and_apply(self, entry: Json) -> None:
         """The entry's signature and its place in the chain have been checked."""
@@ -41,9 +43,13 @@ class ContentChecker:
                 raise Failure(f"it should have been refused: {refusal.detail}") from None
             self._pass_over(Gap.UNKNOWN, entry)
         apply(self._state, cast("Entry", entry), draft.citations if draft else None)
+        understood = entry["seq"] not in self._state.unknown_effects
+        self._explanations.check(entry, draft if understood else None)
 
     def finish(self) -> None:
         self._halves.finish()
+        if self._seeds.is_in_a_rotation:
+            self._report.could_not_check(Gap.HALF_ROTATION, len(self._state.export))
 
     def _check(self, entry: Json) -> Draft[Any] | None:
         """Returns the draft that the entry agrees with, unless it is passed over."""
@@ -51,6 +57,8 @@ class ContentChecker:
         key = self._check_header(entry, kind)
         # The proof of the dice needs no knowledge of a roll's game or its author's role.
         self._seeds.check(entry)
+        if self._seeds.is_in_a_rotation:
+            self._report.awaits_a_rotation = False
         self._halves.check(entry)
         if kind is ROLL:
             self._dice.check(entry)

@@ -26,6 +26,7 @@ class DiceChecker:
         self._nonces.check(entry)
         body, report = entry["body"], self._report
         if body is None:
+            report.awaits_a_rotation = True
             return
         current = self._state.campaign.commitments["hidden" if entry["sealed"] else "public"]
         if body["draw"]["commitment"] != current:
@@ -50,6 +51,7 @@ class DiceChecker:
             self._report.rolls["redrawn"] += 1
         else:
             _check_possible(entry["body"])
+            self._report.awaits_a_rotation = True
             self._report.could_not_check(Gap.UNREVEALED_SEED, entry["seq"])
 
 

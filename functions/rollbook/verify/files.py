@@ -3,8 +3,10 @@
 import codecs
 import shutil
 from array import array
+from bisect import bisect
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -16,6 +18,7 @@ from rollbook.proof.signing import PublicKey
 from rollbook.verify.report import Unreadable
 
 MAX_LINE_BYTES = 4 * 1024 * 1024
+RUN_BYTES = 128 * 1024
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -42,27 +45,32 @@ class Export:
             number += 1
             if len(line) == MAX_LINE_BYTES:
                 raise Unreadable(f"line {number} is far too long to be an entry")
-            if line.removeprefix(codecs.BOM_UTF8).strip():
+            if not _is_blank(line):
                 if self._starts and any(text in line for text in wanted):
                     self.ahead.append(len(self._starts))
                 self._starts.append(start)
                 self._line_numbers.append(number)
             start += len(line)
 
-    def raw_line(self, place: int) -> bytes:
-        self._file.seek(self._starts[place])
-        return self._file.readline()
+    def runs(self) -> Iterator[range]:
+        """The places of all the entries, in runs that are short enough to hold in memory."""
+        first = 1
+        while first <= len(self):
+            following = bisect(self._starts, self._starts[first] + RUN_BYTES)
+            yield range(first, following)
+            first = following
 
     def line(self, place: int) -> Json:
         """Counting from 0 without the blank ones, so in a sound log `place` is an entry's `seq`."""
+        self._file.seek(self._starts[place])
         try:
-            found = parse_line(self.raw_line(place))
+            found = parse_line(self._file.readline())
             if isinstance(found, dict):
                 return found
             raise ValueError("not a JSON object")
         except ValueError as error:
             what = "is damaged" if place else "is not the start of a JSON Lines export"
-            why = str(error).replace("line 1 column", "column")
+            why = _within_a_line(error)
             raise Unreadable(f"line {self._line_numbers[place]} {what}: {why}") from None
 
 
@@ -92,7 +100,7 @@ def as_utf8(file: IO[bytes]) -> Iterator[IO[bytes]]:
 
 
 def read_jwks(file: IO[bytes]) -> dict[str, PublicKey]:
-    match _documents(file):
+    match list(islice(_documents(file), 2)):
         case [{"keys": list()} as jwks]:
             return public_keys(jwks)
     raise Unreadable('it is not a JWKS, which looks like {"keys": [...]}')
@@ -107,32 +115,57 @@ def public_keys(jwks: Json) -> dict[str, PublicKey]:
     return {key.kid: key for key in keys}
 
 
-def read_receipts(file: IO[bytes]) -> list[Json]:
+def read_receipts(file: IO[bytes]) -> Iterator[Json]:
     """An entry, a list or page of them, or one of those on each line, as in an older export."""
-    receipts: list[Any] = []
+    no_receipt = Unreadable("it is not a receipt, which is an entry as the service answered it")
+    receipt = None
     for document in _documents(file):
-        match document:
-            case {"jwks": _}:
-                pass
-            case {"items": list(entries)} | list(entries):
-                receipts += entries
-            case _:
-                receipts.append(document)
-    if not receipts or not all(isinstance(each, dict) and "seq" in each for each in receipts):
-        raise Unreadable("it is not a receipt, which is an entry as the service answered it")
-    return receipts
+        for receipt in _entries_in(document):
+            if not (isinstance(receipt, dict) and "seq" in receipt):
+                raise no_receipt
+            yield receipt
+    if receipt is None:
+        raise no_receipt
 
 
-def _documents(file: IO[bytes]) -> list[Any]:
-    """One JSON value on any number of lines, or one on each line."""
+def _entries_in(document: Any) -> list[Any]:
+    match document:
+        case {"jwks": _}:
+            return []
+        case {"items": list(entries)} | list(entries):
+            return entries
+    return [document]
+
+
+def _documents(file: IO[bytes]) -> Iterator[Any]:
+    """One JSON value on each line, read a line at a time; or else one on any number of lines."""
     with as_utf8(file) as readable:
-        text = readable.read()
-    with suppress(ValueError):
-        return [parse_line(line) for line in text.splitlines() if line.strip()]
+        lines = ((number, line) for number, line in enumerate(readable, 1) if not _is_blank(line))
+        for count, (number, line) in enumerate(lines):
+            try:
+                document = parse_line(line)
+            except ValueError as error:
+                if count:
+                    raise Unreadable(f"line {number} is damaged: {_within_a_line(error)}") from None
+                yield _whole_document(readable)
+                return
+            yield document
+
+
+def _whole_document(file: IO[bytes]) -> Any:
+    file.seek(0)
     try:
-        return [parse_line(text)]
+        return parse_line(file.read())
     except ValueError as error:
         raise Unreadable(f"it is not JSON: {error}") from None
+
+
+def _is_blank(line: bytes) -> bool:
+    return not line.removeprefix(codecs.BOM_UTF8).strip()
+
+
+def _within_a_line(error: ValueError) -> str:
+    return str(error).replace("line 1 column", "column")
 
 
 def _check_first_line(line: Json) -> Json:

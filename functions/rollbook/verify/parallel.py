@@ -1,61 +1,68 @@
-"""Checking hashes and signatures a chunk at a time, and for a long log on a second core.
+"""Checking signatures a run at a time, and for a long log on a second core.
 
-They are nearly half of the work, and the only part that needs nothing from earlier entries.
+They are the only part of the work that needs nothing from the log but a few bytes of each entry.
 """
 
 import multiprocessing
 import os
 import signal
-from collections.abc import Generator, Mapping
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
+from multiprocessing.connection import Connection
 
-from rollbook.proof.signing import Jwk, PublicKey
-from rollbook.verify.files import Export, parse_line, public_keys
-from rollbook.verify.report import FAULTS, reason_for
-from rollbook.verify.signatures import check_signed
+from rollbook.proof.signing import PublicKey
 
-CHUNK = 250
 WORTH_A_PROCESS = 5_000
 """Entries. Fewer are checked in about the time that starting one would save."""
 
+Signed = tuple[str, bytes, str]
+"""An entry's `kid`, the bytes of its header, and its signature."""
+StartChecking = Callable[[list[Signed]], Callable[[], int]]
+"""Call what it returns, in the same order, to learn how many come before the first false one."""
 
-def signature_faults(
-    export: Export, keys: Mapping[str, PublicKey]
-) -> Generator[str | None, None, None]:
-    """For each entry in turn, what is wrong with its hashes or signature, if anything."""
-    check = partial(_check_chunk, [key.jwk for key in keys.values()])
-    seqs = range(1, len(export) + 1)
-    chunks = (
-        list(map(export.raw_line, seqs[at : at + CHUNK])) for at in range(0, len(seqs), CHUNK)
-    )
-    if len(export) < WORTH_A_PROCESS or os.cpu_count() == 1:
-        for chunk in chunks:
-            yield from check(chunk)
+
+@contextmanager
+def signature_checker(keys: Mapping[str, PublicKey], entries: int) -> Iterator[StartChecking]:
+    if entries < WORTH_A_PROCESS or os.cpu_count() == 1:
+        yield lambda run: partial(_count_true, keys, run)
         return
 
     spawn = multiprocessing.get_context("spawn")  # A fork is unsafe beside a progress bar's thread.
-    with ProcessPoolExecutor(1, spawn, _leave_interrupts_to_parent) as worker:
-        current = worker.submit(check, next(chunks))
-        for chunk in chunks:  # One ahead and no more, so that memory stays flat.
-            following = worker.submit(check, chunk)
-            yield from current.result()
-            current = following
-        yield from current.result()
+    ours, theirs = spawn.Pipe()
+    worker = spawn.Process(target=_serve, args=(theirs, [key.jwk["x"] for key in keys.values()]))
+    with theirs:
+        worker.start()
 
+    def start(run: list[Signed]) -> Callable[[], int]:
+        with suppress(OSError):
+            ours.send(run)
+        return partial(finish, run)
 
-def _check_chunk(jwks: list[Jwk], lines: list[bytes]) -> list[str | None]:
-    keys = public_keys({"keys": jwks})
-
-    def broken(line: bytes) -> str | None:
+    def finish(run: list[Signed]) -> int:
         try:
-            check_signed(parse_line(line), keys)
-        except FAULTS as fault:
-            return reason_for(fault)
-        return None
+            return int(ours.recv())
+        except (EOFError, OSError):  # Something ended it, which says nothing about the log.
+            return _count_true(keys, run)
 
-    return list(map(broken, lines))
+    try:
+        yield start
+    finally:
+        ours.close()
+        worker.join()
 
 
-def _leave_interrupts_to_parent() -> None:
+def _serve(parent: Connection, public_keys: list[str]) -> None:
+    """Until the pipe closes, which it does however the parent ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    keys = {key.kid: key for key in map(PublicKey, public_keys)}
+    with suppress(EOFError, OSError):
+        while True:
+            parent.send(_count_true(keys, parent.recv()))
+
+
+def _count_true(keys: Mapping[str, PublicKey], run: list[Signed]) -> int:
+    for place, (kid, header, signature) in enumerate(run):
+        if not keys[kid].has_signed(header, signature):
+            return place
+    return len(run)

@@ -1,14 +1,18 @@
 """What an audit found."""
 
+from bisect import insort
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from rollbook.fairness.tally import Tally
+from rollbook.inputs.model import Json
 from rollbook.ledger.kind import FalseEntry
 from rollbook.refusals import Refusal
 
 _EXAMPLES = 5
+MOST_DIFFERENCES = 20
 
 
 class Unreadable(Exception):
@@ -52,6 +56,13 @@ class Gap(StrEnum):
     RESTS_ON_SEALED = "rests_on_sealed"
     LINK = "link"
     UNKNOWN = "unknown"
+    HALF_ROTATION = "half_rotation"
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    INCOMPLETE = "incomplete"
 
 
 @dataclass
@@ -67,18 +78,55 @@ class Occurrences:
                 self.first_seqs.append(seq)
 
 
+class Difference(NamedTuple):
+    """An explanation that is not the one which the signed body gives."""
+
+    seq: int
+    fields: list[str]
+    shown: Json
+    made: Json | None
+    """`None` if the body is sealed, or cannot be explained."""
+
+
+@dataclass
+class Differences:
+    count: int = 0
+    by_field: Counter[str] = field(default_factory=Counter)
+    examples: list[Difference] = field(default_factory=list)
+    """Those whose summary differs come first, so that reworded steps cannot crowd them out."""
+
+    def add(self, difference: Difference) -> None:
+        self.count += 1
+        self.by_field.update(difference.fields)
+        insort(self.examples, difference, key=lambda each: "summary" not in each.fields)
+        del self.examples[MOST_DIFFERENCES:]
+
+
 @dataclass
 class Report:
     campaign: str
     failure: Failure | None = None
     entries: int = 0
-    """How many passed."""
+    """How many held, before any failure."""
     signers: set[str] = field(default_factory=set)
     receipts: int = 0
+    latest_receipt: int = 0
+    """The `seq` up to which the log is known not to have been cut."""
     rolls: Counter[str] = field(default_factory=Counter)
-    """How many were `resolved` again or `redrawn`, and had `physical` dice or a `service_nonce`."""
+    """The log's `total`, how many were `resolved` again or `redrawn`, and how many had `physical`
+    dice or a `service_nonce`."""
     gaps: dict[Gap, Occurrences] = field(default_factory=dict)
+    awaits_a_rotation: bool = False
+    """Whether any roll, sealed or not, has dice from the seeds that are still in use."""
     tally: Tally = field(default_factory=Tally)
+    explanations: Differences = field(default_factory=Differences)
+
+    @property
+    def verdict(self) -> Verdict:
+        """A log in which no die was drawn again proves nothing about dice, however sound it is."""
+        if self.failure:
+            return Verdict.FAILED
+        return Verdict.INCOMPLETE if self.gaps or not self.rolls["redrawn"] else Verdict.PASSED
 
     def could_not_check(self, gap: Gap, seq: int) -> None:
         if gap not in self.gaps:

@@ -15,6 +15,10 @@ class SeedChecker:
         self._hidden_due: str | None = None
         """The commitment whose seed the very next entry must reveal."""
 
+    @property
+    def is_in_a_rotation(self) -> bool:
+        return self._hidden_due is not None
+
     def check(self, entry: Json) -> None:
         """Of every entry, since none may come between the two of a rotation."""
         reveals, body = entry["kind"] == SEED_REVEALED.name, entry["body"]

@@ -10,14 +10,23 @@ from rollbook.ledger.state import Campaign
 from rollbook.proof.canonical import digest, sha256_hex
 from rollbook.proof.chain import FORMAT, Header, header_bytes
 from rollbook.proof.signing import PublicKey
+from rollbook.verify.parallel import Signed
 from rollbook.verify.report import Failure
 
 _FIELD_TYPES = get_type_hints(Header) | {"hash": str, "signature": str}
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
+FALSE_SIGNATURE = "its signature is false"
 
 
 def check_signed(entry: Json, keys: Mapping[str, PublicKey]) -> None:
     """That the entry is, to the byte, one that a known key signed."""
+    kid, header, signature = check_hashes(entry, keys)
+    if not keys[kid].has_signed(header, signature):
+        raise Failure(FALSE_SIGNATURE)
+
+
+def check_hashes(entry: Json, keys: Mapping[str, PublicKey]) -> Signed:
+    """All of that but the signature itself. Returns what it takes to check that."""
     for name, expected in _FIELD_TYPES.items():
         if type(entry.get(name)) is not expected:
             raise Failure(f"its {name} is missing, or of the wrong type")
@@ -28,11 +37,10 @@ def check_signed(entry: Json, keys: Mapping[str, PublicKey]) -> None:
         raise Failure("its hash is not that of its header: one of them has been changed")
     if entry["kid"] not in keys:
         raise Failure(f"its signer, {entry['kid']}, is not among the public keys")
-    if not keys[entry["kid"]].has_signed(header, entry["signature"]):
-        raise Failure("its signature is false")
     body = entry.get("body")
     if body is not None and digest(body) != entry["body_hash"]:
         raise Failure("its body is not the one that was signed")
+    return entry["kid"], header, entry["signature"]
 
 
 def check_follows(entry: Json, campaign: Campaign) -> None:

@@ -24,6 +24,8 @@ class AuditedState(State):
         """Entries whose effect on others is unknown: sealed, or from a later version."""
         self.seeds: dict[str, bytes] = {}
         """By commitment."""
+        self.at_hand: dict[int, Json] = {}
+        """The entries around the one being checked, which are the likeliest to be cited."""
         self._items: dict[tuple[str, str], Any] = {}
         self._unsealed_at: dict[int, int] = {}
         for place in self.export.ahead:
@@ -45,9 +47,11 @@ class AuditedState(State):
 
     def entry(self, seq: int) -> Json:
         """With its body, if either it or a later entry shows that."""
+        if seq in self.at_hand:
+            return self.at_hand[seq]
         entry = self.export.line(seq)
         if entry.setdefault("body", None) is None and seq in self._unsealed_at:
-            with suppress(KeyError, ValueError, RecursionError):
+            with suppress(Unreadable, KeyError, TypeError, ValueError, RecursionError):
                 body = self.export.line(self._unsealed_at[seq])["body"]["body"]
                 if digest(body) == entry["body_hash"]:
                     entry["body"] = body

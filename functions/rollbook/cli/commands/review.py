@@ -10,7 +10,7 @@ from rollbook import client
 from rollbook.cli.failures import Failure
 from rollbook.cli.filters import campaign_filters, scope_options
 from rollbook.cli.session import Command, Session, connected
-from rollbook.cli.terminal import make_console, print_json, say
+from rollbook.cli.terminal import make_console, note, print_json, say
 from rollbook.rules.wording import count_of
 
 _MOST_RUNS = 30
@@ -71,6 +71,9 @@ def _review_export(file: IO[bytes], arguments: Mapping[str, Any]) -> None:
         print_json(answer)
     else:
         _show(make_console(), answer)
+        note(
+            "A review takes the file at its word. `rollbook verify` checks its signatures and dice."
+        )
 
 
 def _show(console: Console, answer: Mapping[str, Any]) -> None:
@@ -78,10 +81,9 @@ def _show(console: Console, answer: Mapping[str, Any]) -> None:
     if covered:
         count = sum(len(player["findings"]) for player in players)
         found = count_of(count, "thing") if count else "Nothing"
-        say(
-            console,
-            f"{found} to ask about, from #{covered['first_seq']} to #{covered['last_seq']}.",
-        )
+        stretch = f"from #{covered['first_seq']} to #{covered['last_seq']}"
+        limit = ", but not all of the log could be seen" if answer.get("unseen") else ""
+        say(console, f"{found} to ask about, {stretch}{limit}.")
     else:
         say(console, "The log has no entries from that time.")
     for player in players:

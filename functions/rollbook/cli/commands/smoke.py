@@ -38,10 +38,11 @@ def smoke(url: str, admin_token: str, origin: str) -> None:
         for claim, check in test.checks().items():
             began = perf_counter()
             try:
-                check()
+                limits = check()
             except (Failed, RollbookError, httpx.HTTPError) as error:
                 click.echo(f"FAILED  {claim}")
                 request_id = getattr(error, "request_id", None)
                 where = f" (request {request_id})" if request_id else ""
                 raise click.ClickException(plain(f"{error}{where}")) from error
-            click.echo(f"ok      {claim} ({1000 * (perf_counter() - began):.0f} ms)")
+            took = f"{1000 * (perf_counter() - began):.0f} ms"
+            click.echo(f"ok      {claim} ({f'{limits}; ' if limits else ''}{took})")

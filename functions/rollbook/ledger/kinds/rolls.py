@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import chain
-from typing import NoReturn, cast
+from typing import NamedTuple, NoReturn, cast
 
+from rollbook.inputs.model import Input
 from rollbook.ledger.access import PLAYER_OR_GM, Secrecy, secrecy, visibility_of
 from rollbook.ledger.calls import ANSWERED_BY, OPEN_CALLS, answering, mark_closed
 from rollbook.ledger.filling import filled
@@ -31,7 +33,7 @@ from rollbook.proof.chain import Header
 from rollbook.proof.stream import Nonce
 from rollbook.refusals import Invalid, NeedsLaterVersion, NotARoll
 from rollbook.rules.dice import Draw, Tray
-from rollbook.rules.game import Cited, CitedRoll, Explanation, Rolled
+from rollbook.rules.game import AnyGame, Cited, CitedRoll, Explanation, Rolled
 from rollbook.rules.registry import LINKS
 from rollbook.rules.request import Citation, RollRequest, Visibility
 
@@ -82,7 +84,8 @@ class Roll(EntryKind[RollBody]):
         }
         if has_origin(body):
             body["result"] = renamed(result, game.renamed_for_old_verifiers)
-        return Draft(self, body, _used_up(request, recorded))
+        explain = partial(_explained, _Played(game, request, house_rules))
+        return Draft(self, body, _used_up(request, recorded), explain)
 
     def understands(self, body: RollBody) -> bool:
         return request_of(body) is not None
@@ -110,20 +113,7 @@ class Roll(EntryKind[RollBody]):
         return [*game.result_shape.__annotations__, *ORIGIN_FIELDS] if game else ()
 
     def explain(self, author: str, body: RollBody) -> EntryExplanation:
-        roll = RecordedRoll(body, author)
-        actor = roll.actor
-        told = _by_its_game(actor, body) or _in_outline(roll)
-        if call := body["request"].get("call"):
-            told["steps"].insert(0, f"This answers the call in entry {call}.")
-        if overrides := [each for each in body["request"].get("overrides", []) if each != "/actor"]:
-            told["steps"].append(f"Given in place of the sheet: {', '.join(overrides)}.")
-        if entered := [group["group"] for group in body["dice"] if group["source"] == "physical"]:
-            told["steps"].append(f"Entered from physical dice: {', '.join(entered)}.")
-        if consequence := body["result"].get("consequence"):
-            told["steps"].append(f"The stake: {consequence}")
-        return EntryExplanation(
-            summary=told["summary"], steps=told["steps"], marks=told["marks"], actor=actor
-        )
+        return _explained(_read_back(body), author, body)
 
 
 ROLL = Roll()
@@ -169,13 +159,44 @@ def _run_out() -> NoReturn:
     raise FalseEntry("it records fewer dice than its request calls for")
 
 
-def _by_its_game(actor: str, body: RollBody) -> Explanation | None:
+class _Played(NamedTuple):
+    game: AnyGame
+    request: RollRequest
+    house_rules: Input
+
+
+def _read_back(body: RollBody) -> _Played | None:
+    """`None` if any of it is a later version's."""
     if (game := game_of(body)) and (request := request_of(body)):
-        with suppress(Invalid):  # A later version's house rule.
-            house_rules = game.house_rules_model.read(body["rules"]["house_rules"])
-            faces = {group["group"]: group["faces"] for group in body["dice"]}
-            return game.explain(Rolled(actor, request, house_rules, faces, result_of(body)))
+        with suppress(Invalid):
+            return _Played(game, request, game.house_rules_model.read(body["rules"]["house_rules"]))
     return None
+
+
+def _explained(played: _Played | None, author: str, body: RollBody) -> EntryExplanation:
+    roll = RecordedRoll(body, author)
+    actor = roll.actor
+    told = (played and _by_its_game(played, actor, body)) or _in_outline(roll)
+    if call := body["request"].get("call"):
+        told["steps"].insert(0, f"This answers the call in entry {call}.")
+    if overrides := [each for each in body["request"].get("overrides", []) if each != "/actor"]:
+        told["steps"].append(f"Given in place of the sheet: {', '.join(overrides)}.")
+    if entered := [group["group"] for group in body["dice"] if group["source"] == "physical"]:
+        told["steps"].append(f"Entered from physical dice: {', '.join(entered)}.")
+    if consequence := body["result"].get("consequence"):
+        told["steps"].append(f"The stake: {consequence}")
+    return EntryExplanation(
+        summary=told["summary"], steps=told["steps"], marks=told["marks"], actor=actor
+    )
+
+
+def _by_its_game(played: _Played, actor: str, body: RollBody) -> Explanation | None:
+    game, request, house_rules = played
+    faces = {group["group"]: group["faces"] for group in body["dice"]}
+    try:
+        return game.explain(Rolled(actor, request, house_rules, faces, result_of(body)))
+    except Invalid:  # Its dice are not those that this version would have rolled.
+        return None
 
 
 def _in_outline(roll: RecordedRoll) -> Explanation:

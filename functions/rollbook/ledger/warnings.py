@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from rollbook.ledger.citations import VOIDED_BY
+from rollbook.ledger.kind import EntryExplanation
 from rollbook.ledger.kinds.corrections import ROLL_VOIDED
 from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.ledger.recorded import RecordedRoll
@@ -22,7 +23,15 @@ def rests_on(record: Record) -> list[int]:
     return RecordedRoll.of(record).parts if record.entry["kind"] == ROLL.name else []
 
 
-def warnings_for(record: Record, readable: Readable, links_of: LinksOf) -> Iterator[str]:
+def with_warnings(
+    explanation: EntryExplanation, record: Record, readable: Readable, links_of: LinksOf
+) -> EntryExplanation:
+    if warnings := list(_warnings_for(record, readable, links_of)):
+        explanation["warnings"] = [*explanation.get("warnings", []), *warnings]
+    return explanation
+
+
+def _warnings_for(record: Record, readable: Readable, links_of: LinksOf) -> Iterator[str]:
     if record.entry["kind"] == ROLL_VOIDED.name:
         yield from _about_a_void(record.body["seq"], links_of)
     elif record.entry["kind"] == ROLL.name:
