@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 from statistics import median
+from time import process_time
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
@@ -39,21 +40,29 @@ def write_export(path, entries):
     return key, [(reference.unbase64(each["signature"]), reference.header_of(each)) for each in log]
 
 
+def at_most_thrice(measure, whole, floor):
+    ratio = f"{whole / floor:.2f} ({show_seconds(whole)} against {show_seconds(floor)})"
+    return Row(measure, ratio, "at most 3", whole <= 3 * floor)
+
+
 def main(entries):
-    peaks, cpu = [], []
+    peaks, cpu, floor_cpu = [], [], []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "export.jsonl")
         key, signed = write_export(path, entries)
 
         def signatures_alone():
+            start = process_time()
             for signature, header in signed:
                 key.verify(signature, header)
+            floor_cpu.append(process_time() - start)
 
         def verify():
             command = [sys.executable, "-c", MEASURING, ROLLBOOK, "verify", "--json", path]
             done = subprocess.run(command, check=True, capture_output=True)
             found = json.loads(done.stdout)
             assert (found["entries"], list(found["unchecked"])) == (entries, ["signer"])
+            assert found["explanations"]["count"] == 0
             largest, seconds = map(float, done.stderr.split())
             peaks.append(2 * largest / (2**20 if sys.platform == "darwin" else 2**10))
             cpu.append(seconds)
@@ -61,10 +70,9 @@ def main(entries):
         floor, whole = interleaved_medians(signatures_alone, verify, rounds=3)
         size = path.stat().st_size / 2**20
 
-    ratio = f"{whole / floor:.2f} ({show_seconds(whole)} against {show_seconds(floor)})"
     rows = [
-        Row("time, against the Ed25519 checks alone", ratio, "at most 3", whole <= 3 * floor),
-        Row("CPU in both its processes, against the same", f"{median(cpu) / floor:.2f}"),
+        at_most_thrice("time, against the Ed25519 checks alone", whole, floor),
+        at_most_thrice("CPU in both its processes, against theirs", median(cpu), median(floor_cpu)),
         Row(
             "peak memory, as twice the larger process's",
             f"{max(peaks):.0f} MB",

@@ -116,6 +116,13 @@ def test_a_crooked_rotation(evening):
     assert_caught(lines[: seq + 1] + lines[seq + 2 :], seq + 1, "a rotation")
 
 
+def test_a_later_entry_with_the_same_seq_does_not_stand_in_for_chosen_dice(evening):
+    seq = evening.seqs.first
+    forged = signed_again(changed(evening.lines, seq, "body.draw.nonce", "luckier"))
+    forged.insert(seq + 1, evening.lines[seq])
+    assert audited(forged).failure.seq == seq
+
+
 def test_a_batch_with_its_first_roll_thrown_away(evening):
     seq = evening.seqs.blind + 1
     assert_caught(evening.lines[:seq] + evening.lines[seq + 1 :], seq, "batch that is not there")

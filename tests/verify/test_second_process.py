@@ -26,7 +26,7 @@ with signature_checker({}, WORTH_A_PROCESS) as start:
 @pytest.fixture
 def _in_short_runs(monkeypatch):
     monkeypatch.setattr(parallel, "WORTH_A_PROCESS", 0)
-    monkeypatch.setattr(files, "RUN_BYTES", 10_000)
+    monkeypatch.setattr(files, "RUN_ENTRIES", 7)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
 
 

@@ -1,8 +1,11 @@
 """Someone without the signing key edits an export."""
 
+from functools import cache
+
 import pytest
 
 from rollbook.proof.keyring import Keyring
+from rollbook.proof.signing import PublicKey
 from rollbook.verify.files import public_keys
 from tests.support.api import admin_of, make_app
 from tests.support.audit import audited
@@ -29,12 +32,14 @@ def test_the_honest_export_passes_with_only_the_live_seed_unchecked(evening):
     assert report.tally.figures() == {name: stats[name] for name in ("rolls", "outcomes", "dice")}
 
 
-def test_every_signed_field_of_every_entry_in_turn(evening):
-    tried = 0
+def test_every_signed_field_of_every_entry_in_turn(evening, monkeypatch):
+    # The honest entries before it are the same each time, and so are their signatures' verdicts.
+    monkeypatch.setattr(PublicKey, "has_signed", cache(PublicKey.has_signed))
+    keys, lines, tried = public_keys(evening.lines[0]["jwks"]), evening.lines[:1], 0
     for seq, entry in enumerate(evening.lines[1:], 1):
-        signed = {name: entry[name] for name in (*HEADER.split(), "hash", "signature", "body")}
-        for path in leaves(signed):
-            assert first_bad(changed(evening.lines[: seq + 1], seq, path, nudged)) == seq, path
+        lines.append({name: entry[name] for name in (*HEADER.split(), "hash", "signature", "body")})
+        for path in leaves(lines[seq]):
+            assert first_bad(changed(lines, seq, path, nudged), pinned=keys) == seq, path
             tried += 1
     assert tried > 1000
 

@@ -21,6 +21,8 @@ def fold(name: str) -> str:
 
 
 def read_whole(value: object) -> int:
+    if type(value) is int and abs(value) <= MAX_SAFE_INTEGER:
+        return value
     if isinstance(value, str) and (
         match := _WHOLE_NUMBER.fullmatch(value.translate(_SIGNS).strip())
     ):

@@ -50,6 +50,8 @@ def _read_text(limit: int | None, value: object) -> str:
     if not isinstance(value, str):
         raise ValueError("must be text, in quotes")
     text = value.strip()
+    if text.isascii():
+        return text
     # Sorting a run of accents takes time as its square. Text that cannot come within its limit is
     # passed on as it is, for the limit to refuse.
     return text if limit and _cannot_fit(text, limit) else tidy(text)

@@ -101,7 +101,9 @@ def request_of(body: RollBody) -> RollRequest | None:
 
 
 def read_request(game: AnyGame, body: RollBody) -> RollRequest:
-    fields = {name: it for name, it in body["request"].items() if name not in ORIGIN_FIELDS}
+    fields: Mapping[str, Any] = body["request"]
+    if has_origin(body):
+        fields = {name: it for name, it in fields.items() if name not in ORIGIN_FIELDS}
     request: RollRequest = game.request_model.read(fields)
     return request
 

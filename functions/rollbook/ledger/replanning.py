@@ -15,7 +15,8 @@ from rollbook.rules.request import RollRequest
 
 
 def plan_again(state: State, header: Header, body: RollBody, key: Key, game: AnyGame) -> Planned:
-    recorded, request = body["request"], _as_asked(game, body)
+    recorded = body["request"]
+    request = _as_asked(state.requests.get(header["seq"]) or read_request(game, body), body)
     if "exchange" in recorded:
         # Whether its author had the right to it is checked with that exchange.
         origin = sheets_used(state, request) | {"exchange": recorded["exchange"]}
@@ -60,8 +61,7 @@ def _check_recorded_as_planned(state: State, planned: Planned, body: RollBody, w
             raise FalseEntry(f"{whose}.{field} is not what {source} in force make it")
 
 
-def _as_asked(game: AnyGame, body: RollBody) -> RollRequest:
-    request = read_request(game, body)
+def _as_asked(request: RollRequest, body: RollBody) -> RollRequest:
     if "sheets" not in body["request"]:
         return request
     return request.read(emptied(request, body["request"].get("overrides", ())))
@@ -77,7 +77,7 @@ def _rejoined(
         *steps, field = cited[pointer].pointer.split("/")[1:]
         side = part_at(document, tuple(steps))
         if part := _body_of(state, side.pop(field)):
-            side |= part_at(_as_asked(game, part).normalised(), tuple(steps))
+            side |= part_at(_as_asked(read_request(game, part), part).normalised(), tuple(steps))
         side["character"] = character
     return exchange.read(document)
 

@@ -77,17 +77,24 @@ def check_enforceable(settings: Settings, key: Key) -> None:
 
 
 def house_rules_for(settings: Settings, game: AnyGame) -> Input:
-    return _read_house_rules(game, orjson.dumps(settings["house_rules"].get(game.system, {})))
+    return recorded_house_rules(settings, game)[0]
+
+
+def recorded_house_rules(settings: Settings, game: AnyGame) -> tuple[Input, dict[str, str]]:
+    """Those in force, and all of them as a roll records them."""
+    chosen = orjson.dumps(settings["house_rules"].get(game.system, {}))
+    house_rules, recorded = _read_house_rules(game, chosen)
+    return house_rules, recorded.copy()
 
 
 @lru_cache(maxsize=256)
-def _read_house_rules(game: AnyGame, chosen: bytes) -> Input:
+def _read_house_rules(game: AnyGame, chosen: bytes) -> tuple[Input, dict[str, str]]:
     try:
         house_rules: Input = game.house_rules_model.read(orjson.loads(chosen))
     except Invalid as refusal:
         names = ", ".join(each.pointer.removeprefix("/") for each in refusal.mistakes)
         raise _cannot_enforce(f"the house rule {names}", f"nobody can play {game.system}") from None
-    return house_rules
+    return house_rules, house_rules.model_dump(mode="json")
 
 
 def _cannot_enforce(setting: str, consequence: str) -> NeedsLaterVersion:

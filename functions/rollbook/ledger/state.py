@@ -1,6 +1,8 @@
 """A campaign as of its latest entry."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, NotRequired, Protocol, TypeVar
 
 from typing_extensions import TypedDict
@@ -9,6 +11,7 @@ from rollbook.inputs.fields import Choice
 from rollbook.inputs.model import Json
 from rollbook.proof.chain import BEFORE_FIRST, Entry, Head
 from rollbook.refusals import NoSuchEntry
+from rollbook.rules.request import RollRequest
 
 SeedName = Literal["public", "hidden"]
 SEED_NAMES: tuple[SeedName, ...] = ("public", "hidden")
@@ -111,6 +114,8 @@ class State(ABC):
     """Wherever the state is kept: the service's store, or the verifier's memory."""
 
     campaign: Campaign
+    requests: Mapping[int, RollRequest] = MappingProxyType({})
+    """By `seq`, the recorded requests of any rolls that have been read already."""
 
     @abstractmethod
     def get(self, collection: Collection[ItemT], item_id: str) -> ItemT | None: ...

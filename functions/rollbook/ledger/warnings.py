@@ -1,6 +1,6 @@
 """What a reader of one entry might miss because it is in another: worked out on reading."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from rollbook.ledger.citations import VOIDED_BY
 from rollbook.ledger.kind import EntryExplanation
@@ -26,31 +26,28 @@ def rests_on(record: Record) -> list[int]:
 def with_warnings(
     explanation: EntryExplanation, record: Record, readable: Readable, links_of: LinksOf
 ) -> EntryExplanation:
-    if warnings := list(_warnings_for(record, readable, links_of)):
+    about = _ABOUT.get(record.entry["kind"])
+    if about and (warnings := about(record, readable, links_of)):
         explanation["warnings"] = [*explanation.get("warnings", []), *warnings]
     return explanation
 
 
-def _warnings_for(record: Record, readable: Readable, links_of: LinksOf) -> Iterator[str]:
-    if record.entry["kind"] == ROLL_VOIDED.name:
-        yield from _about_a_void(record.body["seq"], links_of)
-    elif record.entry["kind"] == ROLL.name:
-        yield from _about_a_roll(record, readable, links_of)
+def _about_a_void(void: Record, readable: Readable, links_of: LinksOf) -> list[str]:
+    seq = void.body["seq"]
+    users = [user for link, user in links_of(seq).items() if link in LINKS]
+    return [f"Entry {seq} was used in entry {user}, which this does not void." for user in users]
 
 
-def _about_a_void(seq: int, links_of: LinksOf) -> Iterator[str]:
-    for link, user in links_of(seq).items():
-        if link in LINKS:
-            yield f"Entry {seq} was used in entry {user}, which this does not void."
-
-
-def _about_a_roll(roll: Record, readable: Readable, links_of: LinksOf) -> Iterator[str]:
+def _about_a_roll(roll: Record, readable: Readable, links_of: LinksOf) -> list[str]:
     parts = rests_on(roll)
-    if not parts and not roll.body["dice"]:
-        yield "No dice were rolled."
+    warnings = [] if parts or roll.body["dice"] else ["No dice were rolled."]
     for seq in parts:
         if void := links_of(seq).get(VOIDED_BY.name):
-            yield f"Its part in entry {seq} was voided, by entry {void}."
+            warnings.append(f"Its part in entry {seq} was voided, by entry {void}.")
         part = readable(seq)
         if part and any(group["source"] == "physical" for group in part.body["dice"]):
-            yield f"Its part in entry {seq} used typed faces."
+            warnings.append(f"Its part in entry {seq} used typed faces.")
+    return warnings
+
+
+_ABOUT = {ROLL_VOIDED.name: _about_a_void, ROLL.name: _about_a_roll}

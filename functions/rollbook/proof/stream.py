@@ -2,8 +2,8 @@
 
 import hmac
 import struct
-from collections.abc import Iterator
-from itertools import count
+from functools import partial
+from itertools import chain, count, islice
 from typing import Literal, NamedTuple
 
 from rollbook.proof.canonical import canonical, sha256_hex
@@ -27,17 +27,20 @@ class DiceStream:
     """Block `i` is HMAC-SHA256(seed, JCS([label, campaign, author, by, nonce, position, i]))."""
 
     def __init__(self, seed: bytes, campaign: str, author: str, nonce: Nonce, position: int):
-        self._words = _words(seed, ["rollbook/1/dice", campaign, author, *nonce, position])
+        context = canonical(["rollbook/1/dice", campaign, author, *nonce, position])
+        self._words = chain.from_iterable(map(partial(_block, seed, context[:-1]), count()))
 
     def draw(self, sides: int) -> int:
+        return self.draw_many(sides, 1)[0]
+
+    def draw_many(self, sides: int, number: int) -> list[int]:
         # Words past the last whole multiple of `sides` would favour the low faces.
         fair_below = _WORD_RANGE - _WORD_RANGE % sides
-        while (word := next(self._words)) >= fair_below:
-            pass
-        return word % sides + 1
+        faces: list[int] = []
+        while wanted := number - len(faces):
+            faces += [word % sides + 1 for word in islice(self._words, wanted) if word < fair_below]
+        return faces
 
 
-def _words(seed: bytes, context: list[str | int]) -> Iterator[int]:
-    unclosed = canonical(context)[:-1]
-    for block in count():
-        yield from _BLOCK.unpack(hmac.digest(seed, b"%b,%d]" % (unclosed, block), "sha256"))
+def _block(seed: bytes, unclosed_context: bytes, index: int) -> tuple[int, ...]:
+    return _BLOCK.unpack(hmac.digest(seed, b"%b,%d]" % (unclosed_context, index), "sha256"))

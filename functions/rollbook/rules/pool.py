@@ -40,9 +40,13 @@ def modifier_terms(modifiers: Sequence[Modifier]) -> Terms:
     return [(each.dice, each.reason or "modifier") for each in modifiers]
 
 
+def total_of(terms: Terms) -> int:
+    return sum([dice for dice, _ in terms])
+
+
 def add_up(terms: Terms, pointer: str) -> int:
     """The pool before any floor, so it may be negative."""
-    pool = sum(dice for dice, _ in terms)
+    pool = total_of(terms)
     if pool > MAX_POOL:
         raise Invalid.at(pointer, f"makes a pool of {pool} dice; the limit is {MAX_POOL}")
     return pool
@@ -52,5 +56,5 @@ def show_sum(terms: Terms) -> str:
     """As in `4 (Gimmick) - 1 (darkness) = 3`."""
     (first, source), *rest = terms
     shown = [f"{'-' if dice < 0 else '+'} {abs(dice)} ({why})" for dice, why in rest if dice]
-    total = f" = {sum(dice for dice, _ in terms)}" if shown else ""
+    total = f" = {total_of(terms)}" if shown else ""
     return " ".join([f"{first} ({source})", *shown]) + total

@@ -1,6 +1,7 @@
 """Counting and listing, in English."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _IRREGULAR = {"die": "dice", "success": "successes", "entry": "entries", "body": "bodies"}
 
@@ -9,8 +10,13 @@ def count_of(count: int, noun: str) -> str:
     """As in `1 damage die` and `4 damage dice`."""
     if count == 1:
         return f"1 {noun}"
+    return f"{count:,} {_plural(noun)}"
+
+
+@lru_cache(maxsize=256)
+def _plural(noun: str) -> str:
     *before, last = noun.split()
-    return " ".join([f"{count:,}", *before, _IRREGULAR.get(last, last + "s")])
+    return " ".join([*before, _IRREGULAR.get(last, last + "s")])
 
 
 def list_of(words: Sequence[str]) -> str:

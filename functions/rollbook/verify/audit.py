@@ -10,7 +10,7 @@ from rollbook.proof.signing import PublicKey
 from rollbook.verify.contents import ContentChecker
 from rollbook.verify.files import Export, as_utf8, public_keys
 from rollbook.verify.links import LinkChecker
-from rollbook.verify.reading import signed_entries
+from rollbook.verify.reading import signed_runs
 from rollbook.verify.receipts import check_receipts
 from rollbook.verify.report import FAULTS, Failure, Gap, Report, Unreadable, reason_for
 from rollbook.verify.signatures import check_follows
@@ -39,8 +39,8 @@ def audit(
         keys = public_keys(state.export.first_line["jwks"]) if pinned is None else pinned
         report = Report(state.campaign.id)
         try:
-            with closing(signed_entries(state, keys)) as entries:
-                _check_log(state, entries, report, progress)
+            with closing(signed_runs(state, keys)) as runs:
+                _check_log(state, runs, report, progress)
             check_receipts(state, receipts, keys, report)
         except Failure as failure:
             report.failure = failure
@@ -51,21 +51,21 @@ def audit(
 
 
 def _check_log(
-    state: AuditedState, entries: Iterable[Json], report: Report, progress: Progress | None
+    state: AuditedState, runs: Iterable[dict[int, Json]], report: Report, progress: Progress | None
 ) -> None:
     contents, links, total = ContentChecker(state, report), LinkChecker(state), len(state.export)
-    for seq, entry in enumerate(entries, 1):
-        try:
-            check_follows(entry, state.campaign)
-            contents.check_and_apply(entry)
-        except FAULTS as fault:
-            raise Failure(reason_for(fault), seq) from None
-        links.note(entry)
-        report.signers.add(entry["kid"])
-        report.entries = seq
-        report.rolls["total"] += entry["kind"] == ROLL.name
-        if progress and (seq % _PROGRESS_EVERY == 0 or seq == total):
-            progress(seq, total)
+    for run in runs:
+        with contents.checking(run):
+            for seq, entry in run.items():
+                try:
+                    check_follows(entry, state.campaign)
+                    contents.check_and_apply(entry)
+                except FAULTS as fault:
+                    raise Failure(reason_for(fault), seq) from None
+                links.note(entry)
+                report.count(entry)
+                if progress and (seq % _PROGRESS_EVERY == 0 or seq == total):
+                    progress(seq, total)
     _check_head(state)
     contents.finish()
     links.check(report)

@@ -1,5 +1,7 @@
 """That each entry is what the ledger would have written, at that point, for that author."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, cast
 
 from rollbook.inputs.model import Json
@@ -30,6 +32,25 @@ class ContentChecker:
         self._seeds = SeedChecker(state)
         self._halves = SecretHalfChecker()
         self._explanations = ExplanationChecker(state, report.explanations)
+        self._to_explain: list[tuple[Json, Draft[Any] | None]] = []
+
+    @contextmanager
+    def checking(self, run: dict[int, Json]) -> Iterator[None]:
+        """Surrounds the calls of `check_and_apply` on these entries.
+
+        The steps that need no state are taken for the whole run at once, before or after. Python
+        is much faster at one step for many entries than at every step for each in turn.
+        """
+        rolls = {seq: it for seq, it in run.items() if it["kind"] == ROLL.name and it["body"]}
+        self._state.at_hand = run
+        self._state.read_requests(rolls)
+        self._dice.draw_again(rolls)
+        try:
+            yield
+        finally:
+            for entry, draft in self._to_explain:
+                self._explanations.check(entry, draft)
+            self._to_explain.clear()
 
     def check_and_apply(self, entry: Json) -> None:
         """The entry's signature and its place in the chain have been checked."""
@@ -44,7 +65,7 @@ class ContentChecker:
             self._pass_over(Gap.UNKNOWN, entry)
         apply(self._state, cast("Entry", entry), draft.citations if draft else None)
         understood = entry["seq"] not in self._state.unknown_effects
-        self._explanations.check(entry, draft if understood else None)
+        self._to_explain.append((entry, draft if understood else None))
 
     def finish(self) -> None:
         self._halves.finish()

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections import deque
+from contextlib import suppress
 
 from rollbook.inputs.model import Json
 from rollbook.ledger.recorded import RollBody, as_drawn, drawn_groups, nonce_of
 from rollbook.proof.stream import DiceStream, Nonce
 from rollbook.rules.dice import DiceGroup
-from rollbook.verify.report import Failure, Gap, Report
+from rollbook.verify.report import FAULTS, Failure, Gap, Report
 from rollbook.verify.state import AuditedState
 
 _LONGEST_BATCH = 100
@@ -21,6 +22,15 @@ class DiceChecker:
         self._state = state
         self._report = report
         self._nonces = _Nonces()
+        self._drawn_again: set[int] = set()
+
+    def draw_again(self, rolls: dict[int, Json]) -> None:
+        """Ahead of `check`, which is left to say what is wrong with any of them."""
+        self._drawn_again.clear()
+        for seq, entry in rolls.items():
+            with suppress(*FAULTS):
+                _check_against_seed(entry, self._state.seeds[entry["body"]["draw"]["commitment"]])
+                self._drawn_again.add(seq)
 
     def check(self, entry: Json) -> None:
         self._nonces.check(entry)
@@ -47,7 +57,8 @@ class DiceChecker:
         if entry["body"]["draw"]["nonce_by"] == "service":
             self._report.rolls["service_nonce"] += 1
         if seed:
-            _check_against_seed(entry, seed)
+            if entry["seq"] not in self._drawn_again:
+                _check_against_seed(entry, seed)
             self._report.rolls["redrawn"] += 1
         else:
             _check_possible(entry["body"])
@@ -100,10 +111,9 @@ class _Nonces:
 def _check_against_seed(entry: Json, seed: bytes) -> None:
     body = entry["body"]
     nonce, position = nonce_of(body), body["draw"]["position"]
-    draw = DiceStream(seed, entry["campaign"], entry["author"], nonce, position).draw
+    stream = DiceStream(seed, entry["campaign"], entry["author"], nonce, position)
     for group in drawn_groups(body):
-        sides = _sides(group)
-        faces = [draw(sides) for _ in group["faces"]]
+        faces = stream.draw_many(_sides(group), len(group["faces"]))
         if faces != as_drawn(group):
             raise Failure(
                 f"its dice were chosen, not drawn: group {group['group']} shows "

@@ -18,7 +18,9 @@ from rollbook.proof.signing import PublicKey
 from rollbook.verify.report import Unreadable
 
 MAX_LINE_BYTES = 4 * 1024 * 1024
-RUN_BYTES = 128 * 1024
+RUN_ENTRIES = 64
+"""As many as the notation's parser remembers, so that no step has to parse an expression again."""
+_RUN_BYTES = 512 * 1024
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -56,7 +58,8 @@ class Export:
         """The places of all the entries, in runs that are short enough to hold in memory."""
         first = 1
         while first <= len(self):
-            following = bisect(self._starts, self._starts[first] + RUN_BYTES)
+            within_bytes = bisect(self._starts, self._starts[first] + _RUN_BYTES)
+            following = min(first + RUN_ENTRIES, within_bytes)
             yield range(first, following)
             first = following
 

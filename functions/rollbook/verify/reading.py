@@ -1,6 +1,6 @@
 """Parsing each entry once, a run ahead of the audit, while its signature is checked."""
 
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Mapping
 from typing import NamedTuple
 
 from rollbook.inputs.model import Json
@@ -12,44 +12,41 @@ from rollbook.verify.state import AuditedState
 
 
 class _Run(NamedTuple):
-    entries: dict[int, Json]
-    """By place, up to any that is at fault."""
+    first: int
+    entries: list[Json]
     signed: list[Signed]
+    """Of the entries before any that is at fault."""
     fault: Failure | Unreadable | None
 
 
-def signed_entries(
+def signed_runs(
     state: AuditedState, keys: Mapping[str, PublicKey]
-) -> Generator[Json, None, None]:
-    """Each in turn. One whose text, hashes or signature is bad raises, but only in its turn."""
+) -> Generator[dict[int, Json], None, None]:
+    """Runs of entries, by place. Bad text, hashes or signatures raise, but only in their turn."""
     runs = (_read(state, places, keys) for places in state.export.runs())
     with signature_checker(keys, len(state.export)) as start_checking:
         started = ((run, start_checking(run.signed)) for run in runs)
         current = next(started, None)
         while current:
             (run, count_true), current = current, next(started, None)
-            state.at_hand = run.entries
-            yield from _while_sound(run, count_true())
+            sound = count_true()
+            yield dict(enumerate(run.entries[:sound], run.first))
+            if sound < len(run.signed):
+                raise Failure(FALSE_SIGNATURE, run.first + sound)
+            if run.fault:
+                raise run.fault
 
 
 def _read(state: AuditedState, places: range, keys: Mapping[str, PublicKey]) -> _Run:
-    run = _Run({}, [], None)
-    for place in places:
-        try:
-            entry = state.entry(place)
+    run = _Run(places.start, [], [], None)
+    try:
+        for place in places:
+            run.entries.append(state.entry(place))
+    except Unreadable as damage:
+        run = run._replace(fault=damage)
+    try:
+        for entry in run.entries:
             run.signed.append(check_hashes(entry, keys))
-        except Unreadable as damage:
-            return run._replace(fault=damage)
-        except FAULTS as fault:
-            return run._replace(fault=Failure(reason_for(fault), place))
-        run.entries[place] = entry
+    except FAULTS as fault:
+        run = run._replace(fault=Failure(reason_for(fault), run.first + len(run.signed)))
     return run
-
-
-def _while_sound(run: _Run, truly_signed: int) -> Iterator[Json]:
-    for count, (place, entry) in enumerate(run.entries.items()):
-        if count == truly_signed:
-            raise Failure(FALSE_SIGNATURE, place)
-        yield entry
-    if run.fault:
-        raise run.fault

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rollbook.fairness.tally import Tally
 from rollbook.inputs.model import Json
 from rollbook.ledger.kind import FalseEntry
+from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.refusals import Refusal
 
 _EXAMPLES = 5
@@ -127,6 +128,12 @@ class Report:
         if self.failure:
             return Verdict.FAILED
         return Verdict.INCOMPLETE if self.gaps or not self.rolls["redrawn"] else Verdict.PASSED
+
+    def count(self, entry: Json) -> None:
+        """One that has held."""
+        self.entries += 1
+        self.signers.add(entry["kid"])
+        self.rolls["total"] += entry["kind"] == ROLL.name
 
     def could_not_check(self, gap: Gap, seq: int) -> None:
         if gap not in self.gaps:

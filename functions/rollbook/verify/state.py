@@ -6,12 +6,13 @@ from typing import IO, Any, cast
 from rollbook.inputs.model import Json
 from rollbook.ledger.kinds.corrections import ENTRY_UNSEALED
 from rollbook.ledger.kinds.seeds import SEED_REVEALED
+from rollbook.ledger.recorded import request_of
 from rollbook.ledger.state import Campaign, Collection, ItemT, Links, Record, State
 from rollbook.proof.canonical import digest
 from rollbook.proof.chain import Entry
 from rollbook.proof.stream import commitment_to
 from rollbook.verify.files import Export
-from rollbook.verify.report import Unreadable
+from rollbook.verify.report import FAULTS, Unreadable
 
 
 class AuditedState(State):
@@ -44,6 +45,14 @@ class AuditedState(State):
 
     def put_links(self, seq: int, links: Links) -> None:
         self.links[seq] = links
+
+    def read_requests(self, rolls: dict[int, Json]) -> None:
+        """Ahead of their turn. Any that cannot be read is tried again then, and refused."""
+        self.requests = {}
+        for seq, entry in rolls.items():
+            with suppress(*FAULTS):
+                if request := request_of(entry["body"]):
+                    self.requests[seq] = request
 
     def entry(self, seq: int) -> Json:
         """With its body, if either it or a later entry shows that."""

@@ -1,3 +1,4 @@
+import gc
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,7 +51,7 @@ def verify(
         with _reading(jwks):
             pinned = read_jwks(jwks)
     kept = chain(*map(_receipts_in, receipts))
-    with _progress() as progress, _reading(file):
+    with _progress() as progress, _reading(file), _collecting_seldom():
         report = audit.audit(file, pinned=pinned, receipts=kept, progress=progress)
     deque(kept, maxlen=0)  # A damaged file of receipts is reported even if the log has failed.
 
@@ -78,6 +79,17 @@ def _receipts_in(file: IO[bytes]) -> Iterator[Json]:
 
     receipts = read()
     return chain([next(receipts)], receipts)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """An audit makes few cycles, so searching each run of entries for them is wasted time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextmanager

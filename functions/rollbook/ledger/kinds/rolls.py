@@ -27,7 +27,7 @@ from rollbook.ledger.recorded import (
     request_of,
     result_of,
 )
-from rollbook.ledger.settings import house_rules_for
+from rollbook.ledger.settings import recorded_house_rules
 from rollbook.ledger.state import Key, Record, SeedName, State
 from rollbook.proof.chain import Header
 from rollbook.proof.stream import Nonce
@@ -57,14 +57,15 @@ class Roll(EntryKind[RollBody]):
     ) -> Draft[RollBody]:
         game, request = planned.game, filled(state, planned.request)
         recorded = cast("RecordedRequest", request.normalised() | dict(planned.origin))
-        records = {each.seq: state.record(each.seq) for each in request.citations()}
+        citations = request.citations()
+        records = {each.seq: state.record(each.seq) for each in citations}
         cited = as_cited(records)
         if follows := [seq for seq, it in records.items() if has_origin(cast("RollBody", it.body))]:
             recorded["follows"] = follows
 
         hidden = _secrecy(state, key, request, planned.origin)
         seed: SeedName = "hidden" if hidden else "public"
-        house_rules = house_rules_for(state.campaign.settings, game)
+        house_rules, all_rules = recorded_house_rules(state.campaign.settings, game)
         tray = Tray(draw_under(seed), request.faces)
         result = dict(game.resolve(request, house_rules, tray, cited))
         if consequence := request.stakes.get(result["outcome"]):
@@ -72,7 +73,7 @@ class Roll(EntryKind[RollBody]):
         body: RollBody = {
             **hidden,
             "request": recorded,
-            "rules": {"version": game.version, "house_rules": house_rules.model_dump(mode="json")},
+            "rules": {"version": game.version, "house_rules": all_rules},
             "draw": {
                 "commitment": state.campaign.commitments[seed],
                 "nonce": nonce.value,
@@ -85,14 +86,14 @@ class Roll(EntryKind[RollBody]):
         if has_origin(body):
             body["result"] = renamed(result, game.renamed_for_old_verifiers)
         explain = partial(_explained, _Played(game, request, house_rules))
-        return Draft(self, body, _used_up(request, recorded), explain)
+        return Draft(self, body, _used_up(citations, recorded), explain)
 
     def understands(self, body: RollBody) -> bool:
         return request_of(body) is not None
 
     def citations(self, body: RollBody) -> list[Citation]:
         request = request_of(body)
-        return _used_up(request, body["request"]) if request else []
+        return _used_up(request.citations(), body["request"]) if request else []
 
     def apply(self, state: State, header: Header, body: RollBody) -> None:
         if "call" in body["request"]:
@@ -134,11 +135,11 @@ def as_cited(records: dict[int, Record]) -> Cited:
     }
 
 
-def _used_up(request: RollRequest, origin: Origin) -> list[Citation]:
+def _used_up(citations: list[Citation], origin: Origin) -> list[Citation]:
     """A secret side leaves that to its exchange, whose links the players can see."""
     if "exchange" in origin:
         return []
-    return request.citations() + ([answering(origin["call"])] if "call" in origin else [])
+    return citations + ([answering(origin["call"])] if "call" in origin else [])
 
 
 def _secrecy(state: State, key: Key, request: RollRequest, origin: Origin) -> Secrecy:

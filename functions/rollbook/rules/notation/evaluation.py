@@ -55,7 +55,7 @@ class Hand:
         return [die for die in self.dice if not die.removed]
 
     def total(self) -> Exact:
-        return sum(die.worth for die in self.in_play())
+        return sum([die.worth for die in self.dice if not die.removed])
 
     def apply(self, modifier: Drop | Score) -> None:
         picked = self._drop(modifier) if isinstance(modifier, Drop) else self._score(modifier)

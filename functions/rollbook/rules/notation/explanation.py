@@ -145,7 +145,7 @@ def _within(inner: Span, outer: Span) -> bool:
 
 
 def _show(faces: Sequence[Exact]) -> str:
-    shown = " ".join(_shortened(str(face)) for face in faces[:_MOST_FACES_SHOWN])
+    shown = " ".join([_shortened(str(face)) for face in faces[:_MOST_FACES_SHOWN]])
     more = len(faces) - _MOST_FACES_SHOWN
     return f"{shown} and {more:,} more" if more > 0 else shown
 

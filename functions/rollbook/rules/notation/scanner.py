@@ -1,6 +1,7 @@
 """A place in an expression's text, and refusals that point at it."""
 
 import re
+from functools import cache
 
 from rollbook.refusals import Invalid
 
@@ -14,6 +15,8 @@ _PLAIN = {
     ord("\N{MULTIPLICATION SIGN}"): "*",
     ord("\N{DIVISION SIGN}"): "/",
 }
+
+_compiled = cache(re.compile)  # Several times as fast as `re`'s own cache. The patterns are fixed.
 
 
 def refusal_at(place: int, detail: str) -> Invalid:
@@ -29,13 +32,13 @@ class Scanner:
 
     def peek(self, pattern: str) -> str:
         """What `pattern` matches here, in lower case; empty if it does not."""
-        match = re.compile(pattern).match(self._plain, self.place)
+        match = _compiled(pattern).match(self._plain, self.place)
         return match[0] if match else ""
 
     def take(self, pattern: str) -> str:
-        found = self.peek(pattern)
-        self.place += len(found)
-        return found
+        if match := _compiled(pattern).match(self._plain, self.place):
+            self.place = match.end()
+        return match[0] if match else ""
 
     def take_as_typed(self, pattern: str) -> str:
         start = self.place

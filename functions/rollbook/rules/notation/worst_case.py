@@ -39,7 +39,7 @@ class Bounds(NamedTuple):
 
 def spare_dice(expression: Expression) -> int:
     """How many dice explosions and rerolls may add, in all."""
-    return MAX_DICE_ROLLED - sum(dice.number for dice in expression.dice)
+    return MAX_DICE_ROLLED - sum([dice.number for dice in expression.dice])
 
 
 def check_worst_case(expression: Expression) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from rollbook.rules.game import Explanation, Mark, Rolled
-from rollbook.rules.pip_combat.hand import SOFT_FACES, read_hand
+from rollbook.rules.pip_combat.hand import SOFT_FACES, Hand, count_successes, read_hand
 from rollbook.rules.pip_combat.lineup import helper_group
 from rollbook.rules.pip_combat.request import Outcome, PipCombatHouseRules, PipCombatRequest
 from rollbook.rules.pip_combat.resolution import help_counts, standing_crits
@@ -95,10 +95,11 @@ class _Story:
             self.steps.append(f"{sheet.name} has no dice to roll, and so no successes.")
             return
         trait = count_of(sheet.pips, "pip") + (f" of {sheet.trait}" if sheet.trait else "")
-        successes = count_of(sum(face <= sheet.pips for face in faces), "success")
+        successes = count_of(count_successes(faces, sheet.pips), "success")
         self.steps.append(f"{sheet.name} rolls {show_faces(faces)} at {trait}: {successes}.")
-        self.steps += _triple_steps(sheet, faces, counted)
-        self.marks[group] = list(_marks(faces, sheet.pips, counted, lost=lost))
+        hand = read_hand(faces, sheet.pips)
+        self.steps += _triple_steps(sheet, faces, hand, counted)
+        self.marks[group] = _marks(faces, sheet.pips, counted, lost=lost or hand.fumble)
 
 
 def _score(roller: HelperResult, successes: int) -> str:
@@ -109,8 +110,9 @@ def _score(roller: HelperResult, successes: int) -> str:
     return f"{score} and a fumble" if roller["fumble"] else score
 
 
-def _triple_steps(sheet: Helper, faces: list[int], counted: tuple[Mark, ...]) -> Iterator[str]:
-    hand = read_hand(faces, sheet.pips)
+def _triple_steps(
+    sheet: Helper, faces: list[int], hand: Hand, counted: tuple[Mark, ...]
+) -> Iterator[str]:
     if cancelled := _cancelled_triples(faces):
         yield f"Triples of 1s and of 6s cancel one for one: {cancelled} of each."
     if hand.fumble:
@@ -128,19 +130,21 @@ def _cancelled_triples(faces: list[int]) -> int:
 
 def _marks(
     faces: list[int], pips: int, counted: tuple[Mark, ...], *, lost: bool
-) -> Iterator[list[Mark]]:
-    lost = lost or read_hand(faces, pips).fumble
-    cancelled_dice = 3 * _cancelled_triples(faces)
-    seen = dict.fromkeys(range(1, 7), 0)
-    for face in faces:
-        marks: list[Mark] = ["discarded" if lost else "success"] if face <= pips else []
-        seen[face] += 1
+) -> list[list[Mark]]:
+    scoring: Mark = "discarded" if lost else "success"
+    marks: list[list[Mark]] = [[scoring] if face <= pips else [] for face in faces]
+    for face in set(faces):
+        if not (in_triples := faces.count(face) // 3 * 3):
+            continue
         triple: Mark = "fumble" if face == 1 else "crit" if face == 6 else "soft_crit"
-        if face in (1, 6) and seen[face] <= cancelled_dice:
-            marks.append("cancelled")
-        elif seen[face] <= faces.count(face) // 3 * 3 and triple in ("fumble", *counted):
-            marks.append(triple)
-        yield marks
+        cancelled = 3 * _cancelled_triples(faces) if face in (1, 6) else 0
+        dice = [die for die, shown in zip(marks, faces, strict=True) if shown == face]
+        for die in dice[:cancelled]:
+            die.append("cancelled")
+        if triple in ("fumble", *counted):
+            for die in dice[cancelled:in_triples]:
+                die.append(triple)
+    return marks
 
 
 def _verdict_steps(roll: Roll) -> Iterator[str]:

@@ -18,9 +18,11 @@ def read_hand(faces: Sequence[int], pips: int) -> Hand:
     # Triples of 6s and of 1s cancel one for one; the sign says which kind is left over.
     left_over = faces.count(6) // 3 - faces.count(1) // 3
     fumble = left_over < 0
-    return Hand(
-        successes=0 if fumble else sum(face <= pips for face in faces),
-        fumble=fumble,
-        crits=max(left_over, 0),
-        soft_crits=sum(faces.count(face) // 3 for face in SOFT_FACES),
-    )
+    successes = 0 if fumble else count_successes(faces, pips)
+    soft_crits = sum([faces.count(face) // 3 for face in SOFT_FACES])
+    return Hand(successes, fumble, max(left_over, 0), soft_crits)
+
+
+def count_successes(faces: Sequence[int], pips: int) -> int:
+    """Before any fumble."""
+    return len([face for face in faces if face <= pips])

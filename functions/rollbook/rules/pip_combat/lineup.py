@@ -21,6 +21,8 @@ from rollbook.rules.pip_combat.sides import (
 )
 from rollbook.rules.pool import Terms, add_up
 
+_ROLES = tuple(Part)
+
 
 class Roller(NamedTuple):
     """Someone whose dice are still to fall."""
@@ -78,7 +80,7 @@ def line_up(request: PipCombatRequest, cited: Cited) -> Lineup:
 def _check_shape(request: PipCombatRequest, cited: Cited) -> None:
     part = request.part
     wanted = (part,) if part else (Part.ATTACKER, Part.DEFENDER)
-    for role in Part:
+    for role in _ROLES:
         given = getattr(request, role)
         if role in wanted and given is None:
             raise Invalid.at(f"/{role}", "is required")

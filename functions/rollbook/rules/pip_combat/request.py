@@ -81,14 +81,18 @@ class PipCombatRequest(RollRequest):
     stakes: Annotated[dict[Outcome, Sentence], KEYED_BY_CHOICE] = Field(default_factory=dict)
 
     def citations(self) -> list[Citation]:
+        parts = [
+            (path, who.rolled) for path, who in self._everyone() if isinstance(who, RolledPart)
+        ]
         cited = [
-            Citation(who.rolled, pointer_to(*path, "rolled"), CITED_BY.name)
-            for path, who in sorted(self._everyone(), key=lambda each: each[0])
-            if isinstance(who, RolledPart)
+            Citation(seq, pointer_to(*path, "rolled"), CITED_BY.name) for path, seq in sorted(parts)
         ]
         if self.counter_to is not None:
             cited.append(countering(self.counter_to))
         return cited
+
+    def answers(self) -> int | None:
+        return self.counter_to
 
     def referee_fields(self) -> list[str]:
         return [] if self.allow_counter else ["allow_counter"]

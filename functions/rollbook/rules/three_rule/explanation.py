@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rollbook.rules.game import Explanation, Mark, Rolled
-from rollbook.rules.pool import show_sum
+from rollbook.rules.pool import show_sum, total_of
 from rollbook.rules.three_rule.request import Outcome, ThreeRuleHouseRules, ThreeRuleRequest
 from rollbook.rules.three_rule.resolution import ThreeRuleResult, doubles_by_face
 from rollbook.rules.wording import count_of, list_of, show_faces
@@ -39,7 +39,7 @@ def explain(roll: Roll) -> Explanation:
 def _pool_step(roll: Roll) -> str:
     terms = roll.request.pool_terms()
     step = f"The pool is {show_sum(terms)}."
-    if sum(dice for dice, _ in terms) > 0:
+    if total_of(terms) > 0:
         return step
     ruling = "rolls one die" if roll.result["pool"] else "rolls nothing and fails critically"
     return f"{step} At this table an empty pool {ruling}."
