@@ -2,7 +2,7 @@
 
 import pytest
 
-from rollbook.service.warnings import warnings_for
+from rollbook.ledger.warnings import with_warnings
 from rollbook.store.dynamodb import DynamoStore
 from tests.service.sheet_worlds import SheetWorld
 from tests.service.worlds import check_alike
@@ -47,8 +47,8 @@ def _always(*_):
     return True
 
 
-def _warnings_from_sealed_parts(record, readable, links_of):
-    return warnings_for(record, readable.__self__._records.get, links_of)
+def _warnings_from_sealed_parts(explanation, record, readable, links_of):
+    return with_warnings(explanation, record, readable.__self__._records.get, links_of)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def _warnings_from_sealed_parts(record, readable, links_of):
         ("service.characters.check_keeps_sheet", _always, "'PATCH', 'characters/dragon'"),
         ("service.calls.can_see_all_of", _always, "can no longer be made"),
         ("ledger.plan._check_faces_tell_nothing", _always, "/faces/"),
-        ("service.view.warnings_for", _warnings_from_sealed_parts, "used typed faces"),
+        ("service.view.with_warnings", _warnings_from_sealed_parts, "used typed faces"),
     ],
     ids=["sheets", "calls", "searches", "odds", "changes", "reasons", "faces", "warnings"],
 )
