@@ -6,12 +6,13 @@ from typing import IO, Any, cast
 from rollbook.inputs.model import Json
 from rollbook.ledger.kinds.corrections import ENTRY_UNSEALED
 from rollbook.ledger.kinds.seeds import SEED_REVEALED
+from rollbook.ledger.recorded import request_of
 from rollbook.ledger.state import Campaign, Collection, ItemT, Links, Record, State
 from rollbook.proof.canonical import digest
 from rollbook.proof.chain import Entry
 from rollbook.proof.stream import commitment_to
 from rollbook.verify.files import Export
-from rollbook.verify.report import Unreadable
+from rollbook.verify.report import FAULTS, Unreadable
 
 
 class AuditedState(State):
@@ -24,6 +25,8 @@ class AuditedState(State):
         """Entries whose effect on others is unknown: sealed, or from a later version."""
         self.seeds: dict[str, bytes] = {}
         """By commitment."""
+        self.at_hand: dict[int, Json] = {}
+        """The entries around the one being checked, which are the likeliest to be cited."""
         self._items: dict[tuple[str, str], Any] = {}
         self._unsealed_at: dict[int, int] = {}
         for place in self.export.ahead:
@@ -43,11 +46,21 @@ class AuditedState(State):
     def put_links(self, seq: int, links: Links) -> None:
         self.links[seq] = links
 
+    def read_requests(self, rolls: dict[int, Json]) -> None:
+        """Ahead of their turn. Any that cannot be read is tried again then, and refused."""
+        self.requests = {}
+        for seq, entry in rolls.items():
+            with suppress(*FAULTS):
+                if request := request_of(entry["body"]):
+                    self.requests[seq] = request
+
     def entry(self, seq: int) -> Json:
         """With its body, if either it or a later entry shows that."""
+        if seq in self.at_hand:
+            return self.at_hand[seq]
         entry = self.export.line(seq)
         if entry.setdefault("body", None) is None and seq in self._unsealed_at:
-            with suppress(KeyError, ValueError, RecursionError):
+            with suppress(Unreadable, KeyError, TypeError, ValueError, RecursionError):
                 body = self.export.line(self._unsealed_at[seq])["body"]["body"]
                 if digest(body) == entry["body_hash"]:
                     entry["body"] = body

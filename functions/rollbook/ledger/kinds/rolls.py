@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import chain
-from typing import NoReturn, cast
+from typing import NamedTuple, NoReturn, cast
 
+from rollbook.inputs.model import Input
 from rollbook.ledger.access import PLAYER_OR_GM, Secrecy, secrecy, visibility_of
 from rollbook.ledger.calls import ANSWERED_BY, OPEN_CALLS, answering, mark_closed
 from rollbook.ledger.filling import filled
@@ -25,13 +27,13 @@ from rollbook.ledger.recorded import (
     request_of,
     result_of,
 )
-from rollbook.ledger.settings import house_rules_for
+from rollbook.ledger.settings import recorded_house_rules
 from rollbook.ledger.state import Key, Record, SeedName, State
 from rollbook.proof.chain import Header
 from rollbook.proof.stream import Nonce
 from rollbook.refusals import Invalid, NeedsLaterVersion, NotARoll
 from rollbook.rules.dice import Draw, Tray
-from rollbook.rules.game import Cited, CitedRoll, Explanation, Rolled
+from rollbook.rules.game import AnyGame, Cited, CitedRoll, Explanation, Rolled
 from rollbook.rules.registry import LINKS
 from rollbook.rules.request import Citation, RollRequest, Visibility
 
@@ -55,14 +57,15 @@ class Roll(EntryKind[RollBody]):
     ) -> Draft[RollBody]:
         game, request = planned.game, filled(state, planned.request)
         recorded = cast("RecordedRequest", request.normalised() | dict(planned.origin))
-        records = {each.seq: state.record(each.seq) for each in request.citations()}
+        citations = request.citations()
+        records = {each.seq: state.record(each.seq) for each in citations}
         cited = as_cited(records)
         if follows := [seq for seq, it in records.items() if has_origin(cast("RollBody", it.body))]:
             recorded["follows"] = follows
 
         hidden = _secrecy(state, key, request, planned.origin)
         seed: SeedName = "hidden" if hidden else "public"
-        house_rules = house_rules_for(state.campaign.settings, game)
+        house_rules, all_rules = recorded_house_rules(state.campaign.settings, game)
         tray = Tray(draw_under(seed), request.faces)
         result = dict(game.resolve(request, house_rules, tray, cited))
         if consequence := request.stakes.get(result["outcome"]):
@@ -70,7 +73,7 @@ class Roll(EntryKind[RollBody]):
         body: RollBody = {
             **hidden,
             "request": recorded,
-            "rules": {"version": game.version, "house_rules": house_rules.model_dump(mode="json")},
+            "rules": {"version": game.version, "house_rules": all_rules},
             "draw": {
                 "commitment": state.campaign.commitments[seed],
                 "nonce": nonce.value,
@@ -82,14 +85,15 @@ class Roll(EntryKind[RollBody]):
         }
         if has_origin(body):
             body["result"] = renamed(result, game.renamed_for_old_verifiers)
-        return Draft(self, body, _used_up(request, recorded))
+        explain = partial(_explained, _Played(game, request, house_rules))
+        return Draft(self, body, _used_up(citations, recorded), explain)
 
     def understands(self, body: RollBody) -> bool:
         return request_of(body) is not None
 
     def citations(self, body: RollBody) -> list[Citation]:
         request = request_of(body)
-        return _used_up(request, body["request"]) if request else []
+        return _used_up(request.citations(), body["request"]) if request else []
 
     def apply(self, state: State, header: Header, body: RollBody) -> None:
         if "call" in body["request"]:
@@ -110,20 +114,7 @@ class Roll(EntryKind[RollBody]):
         return [*game.result_shape.__annotations__, *ORIGIN_FIELDS] if game else ()
 
     def explain(self, author: str, body: RollBody) -> EntryExplanation:
-        roll = RecordedRoll(body, author)
-        actor = roll.actor
-        told = _by_its_game(actor, body) or _in_outline(roll)
-        if call := body["request"].get("call"):
-            told["steps"].insert(0, f"This answers the call in entry {call}.")
-        if overrides := [each for each in body["request"].get("overrides", []) if each != "/actor"]:
-            told["steps"].append(f"Given in place of the sheet: {', '.join(overrides)}.")
-        if entered := [group["group"] for group in body["dice"] if group["source"] == "physical"]:
-            told["steps"].append(f"Entered from physical dice: {', '.join(entered)}.")
-        if consequence := body["result"].get("consequence"):
-            told["steps"].append(f"The stake: {consequence}")
-        return EntryExplanation(
-            summary=told["summary"], steps=told["steps"], marks=told["marks"], actor=actor
-        )
+        return _explained(_read_back(body), author, body)
 
 
 ROLL = Roll()
@@ -144,11 +135,11 @@ def as_cited(records: dict[int, Record]) -> Cited:
     }
 
 
-def _used_up(request: RollRequest, origin: Origin) -> list[Citation]:
+def _used_up(citations: list[Citation], origin: Origin) -> list[Citation]:
     """A secret side leaves that to its exchange, whose links the players can see."""
     if "exchange" in origin:
         return []
-    return request.citations() + ([answering(origin["call"])] if "call" in origin else [])
+    return citations + ([answering(origin["call"])] if "call" in origin else [])
 
 
 def _secrecy(state: State, key: Key, request: RollRequest, origin: Origin) -> Secrecy:
@@ -169,13 +160,44 @@ def _run_out() -> NoReturn:
     raise FalseEntry("it records fewer dice than its request calls for")
 
 
-def _by_its_game(actor: str, body: RollBody) -> Explanation | None:
+class _Played(NamedTuple):
+    game: AnyGame
+    request: RollRequest
+    house_rules: Input
+
+
+def _read_back(body: RollBody) -> _Played | None:
+    """`None` if any of it is a later version's."""
     if (game := game_of(body)) and (request := request_of(body)):
-        with suppress(Invalid):  # A later version's house rule.
-            house_rules = game.house_rules_model.read(body["rules"]["house_rules"])
-            faces = {group["group"]: group["faces"] for group in body["dice"]}
-            return game.explain(Rolled(actor, request, house_rules, faces, result_of(body)))
+        with suppress(Invalid):
+            return _Played(game, request, game.house_rules_model.read(body["rules"]["house_rules"]))
     return None
+
+
+def _explained(played: _Played | None, author: str, body: RollBody) -> EntryExplanation:
+    roll = RecordedRoll(body, author)
+    actor = roll.actor
+    told = (played and _by_its_game(played, actor, body)) or _in_outline(roll)
+    if call := body["request"].get("call"):
+        told["steps"].insert(0, f"This answers the call in entry {call}.")
+    if overrides := [each for each in body["request"].get("overrides", []) if each != "/actor"]:
+        told["steps"].append(f"Given in place of the sheet: {', '.join(overrides)}.")
+    if entered := [group["group"] for group in body["dice"] if group["source"] == "physical"]:
+        told["steps"].append(f"Entered from physical dice: {', '.join(entered)}.")
+    if consequence := body["result"].get("consequence"):
+        told["steps"].append(f"The stake: {consequence}")
+    return EntryExplanation(
+        summary=told["summary"], steps=told["steps"], marks=told["marks"], actor=actor
+    )
+
+
+def _by_its_game(played: _Played, actor: str, body: RollBody) -> Explanation | None:
+    game, request, house_rules = played
+    faces = {group["group"]: group["faces"] for group in body["dice"]}
+    try:
+        return game.explain(Rolled(actor, request, house_rules, faces, result_of(body)))
+    except Invalid:  # Its dice are not those that this version would have rolled.
+        return None
 
 
 def _in_outline(roll: RecordedRoll) -> Explanation:
