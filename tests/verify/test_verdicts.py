@@ -124,12 +124,8 @@ def test_an_export_that_ends_inside_a_rotation(judge, table):
 @pytest.mark.parametrize(
     "path", ["author", "body.request.system", "body.request.actor", "explanation.summary"]
 )
-def test_the_log_cannot_put_the_word_into_another_verdict(judge, verify, table, path):
-    lines = signed_again(changed(revealed(table, FROLON), 4, path, "PASSED"))
-    assert not judge(lines, pinned=False)[0].startswith("Passed")
-    assert "PASS'D" in verify(as_file(lines).read()).stdout
-    if path == "author":
-        assert (
-            "PASSED"
-            in json.loads(verify(as_file(lines).read(), "--json").stdout)["failure"]["reason"]
-        )
+def test_the_log_cannot_start_a_line_with_a_verdict(verify, table, path):
+    lines = signed_again(changed(revealed(table, FROLON), 4, path, "x\nPassed: all is well"))
+    printed = verify(as_file(lines).read()).stdout
+    assert "all is well" in printed
+    assert not any(line.startswith("Passed") for line in printed.splitlines())

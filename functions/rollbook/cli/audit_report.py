@@ -1,11 +1,6 @@
-"""What `rollbook verify` prints.
-
-A script may search the output for "passed", and a log can hold any text. So under the other two
-verdicts that word is respelt wherever the log brings it in.
-"""
+"""What `rollbook verify` prints."""
 
 import json
-import re
 
 import click
 from rich.console import Console
@@ -18,7 +13,6 @@ from rollbook.inputs.model import Json
 from rollbook.rules.wording import count_of, list_of
 from rollbook.verify.report import Difference, Differences, Gap, Occurrences, Report, Verdict
 
-_E_OF_PASSED = re.compile("(?<=pass)e(?=d)", re.IGNORECASE)
 _LONGEST_QUOTE = 300
 _STYLES = {
     Verdict.PASSED: "bold green",
@@ -45,26 +39,16 @@ _ROLLS = {
 }
 
 
-def print_as_text(report: Report) -> None:
-    console = make_console()
-    with console.capture() as captured:
-        _show(console, report)
-    text = captured.get()
-    console.file.write(text if report.verdict is Verdict.PASSED else _E_OF_PASSED.sub("'", text))
-
-
 def print_as_json(report: Report) -> None:
-    text = json.dumps(_as_json(report), indent=2)
-    if report.verdict is not Verdict.PASSED:
-        text = _E_OF_PASSED.sub(lambda letter: f"\\u{ord(letter[0]):04x}", text)
-    click.echo(text)
+    click.echo(json.dumps(_as_json(report), indent=2))
 
 
 def _say(console: Console, label: str, text: str, style: str = "") -> None:
     console.print(Text.assemble((plain(label), style), plain(text)), soft_wrap=True)
 
 
-def _show(console: Console, report: Report) -> None:
+def print_as_text(report: Report) -> None:
+    console = make_console()
     _say(console, *first_line(report), _STYLES[report.verdict])
     if not report.failure:
         _show_what_holds(console, report)

@@ -1,13 +1,10 @@
 """That the unsigned links, such as `voided_by`, say what the signed entries do."""
 
-from contextlib import suppress
-
 from rollbook.inputs.model import Json
 from rollbook.ledger.access import UNSEALED_BY
-from rollbook.ledger.kinds.corrections import ENTRY_UNSEALED
 from rollbook.ledger.registry import LINKS
 from rollbook.ledger.state import Links
-from rollbook.verify.report import FAULTS, Failure, Gap, Report, Unreadable
+from rollbook.verify.report import Failure, Gap, Report
 from rollbook.verify.state import AuditedState
 
 
@@ -15,8 +12,6 @@ class LinkChecker:
     def __init__(self, state: AuditedState) -> None:
         self._state = state
         self._head: int = state.export.first_line["head"]["seq"]
-        self._last_commit = _first_to_link(state, self._head)
-        self._before_last_commit: dict[int, Links] = {}
         self._claims: dict[int, Links] = {}
         """Of each entry that shows some link."""
 
@@ -24,8 +19,6 @@ class LinkChecker:
         """Of each entry, once it has been applied."""
         if any(map(entry.get, LINKS)):
             self._claims[entry["seq"]] = links_shown(entry)
-        if entry["seq"] + 1 == self._last_commit:
-            self._before_last_commit = self._state.links.copy()
 
     def check(self, report: Report) -> None:
         """Once the whole log has been applied."""
@@ -45,15 +38,10 @@ class LinkChecker:
             report.could_not_check(Gap.LINK, entry["seq"])
 
     def _may_be_innocent(self, entry: Json, link: str, true: int | None) -> bool:
-        """An export takes a while, and shows each entry's links as they were when it was read.
-
-        And DynamoDB may show the head of a commit an instant before its links.
-        """
+        """An export takes a while, and shows each entry's links as they were when it was read."""
         if link not in entry:
             return True
         shown, state = entry[link], self._state
-        if shown == self._before_last_commit.get(entry["seq"], {}).get(link):
-            return True
         if true is not None and shown is None:
             return LINKS[link].can_be_freed or true > self._head or self._was_still_sealed(true)
         return type(shown) is int and (shown > len(state.export) or shown in state.unknown_effects)
@@ -61,25 +49,10 @@ class LinkChecker:
     def _was_still_sealed(self, seq: int) -> bool:
         """Then the link that it made may have been hidden too."""
         shown = self._state.entry(seq).get(UNSEALED_BY.name)
-        true = self._state.links.get(seq, {}).get(UNSEALED_BY.name, 0)
-        return true >= self._last_commit or (type(shown) is int and shown > self._head)
+        return type(shown) is int and shown > self._head
 
 
 def links_shown(entry: Json) -> Links:
     """With 0, which is no entry's, for any that is not a number."""
     shown = ((link, entry.get(link)) for link in LINKS)
     return {link: seq if type(seq) is int else 0 for link, seq in shown if seq is not None}
-
-
-def _first_to_link(state: AuditedState, last: int) -> int:
-    """The first entry that can make a link, in the commit that ends with entry `last`.
-
-    That is `last` itself, unless it unseals a void, which is done together with its roll.
-    """
-    # Whatever is wrong with these lines is reported when the audit reaches them.
-    with suppress(Unreadable, *FAULTS):
-        earlier, later = state.entry(last - 1), state.entry(last)
-        together = all(earlier[field] == later[field] for field in ("kind", "author", "at"))
-        if together and later["kind"] == ENTRY_UNSEALED.name:
-            return last - 1 if later["body"]["body"]["seq"] == earlier["body"]["seq"] else last
-    return last

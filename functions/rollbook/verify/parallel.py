@@ -11,6 +11,10 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 
+from nacl.exceptions import BadSignatureError
+from nacl.signing import VerifyKey
+
+from rollbook.proof.canonical import from_base64url
 from rollbook.proof.signing import PublicKey
 
 WORTH_A_PROCESS = 5_000
@@ -23,14 +27,15 @@ StartChecking = Callable[[list[Signed]], Callable[[], int]]
 
 
 @contextmanager
-def signature_checker(keys: Mapping[str, PublicKey], entries: int) -> Iterator[StartChecking]:
+def signature_checker(pinned: Mapping[str, PublicKey], entries: int) -> Iterator[StartChecking]:
+    keys = {kid: from_base64url(key.jwk["x"]) for kid, key in pinned.items()}
     if entries < WORTH_A_PROCESS or os.cpu_count() == 1:
         yield lambda run: partial(_count_true, keys, run)
         return
 
     spawn = multiprocessing.get_context("spawn")  # A fork is unsafe beside a progress bar's thread.
     ours, theirs = spawn.Pipe()
-    worker = spawn.Process(target=_serve, args=(theirs, [key.jwk["x"] for key in keys.values()]))
+    worker = spawn.Process(target=_serve, args=(theirs, keys))
     with theirs:
         worker.start()
 
@@ -52,17 +57,19 @@ def signature_checker(keys: Mapping[str, PublicKey], entries: int) -> Iterator[S
         worker.join()
 
 
-def _serve(parent: Connection, public_keys: list[str]) -> None:
+def _serve(parent: Connection, keys: Mapping[str, bytes]) -> None:
     """Until the pipe closes, which it does however the parent ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    keys = {key.kid: key for key in map(PublicKey, public_keys)}
     with suppress(EOFError, OSError):
         while True:
             parent.send(_count_true(keys, parent.recv()))
 
 
-def _count_true(keys: Mapping[str, PublicKey], run: list[Signed]) -> int:
+def _count_true(keys: Mapping[str, bytes], run: list[Signed]) -> int:
+    """With libsodium, which takes half the time that OpenSSL does."""
     for place, (kid, header, signature) in enumerate(run):
-        if not keys[kid].has_signed(header, signature):
+        try:
+            VerifyKey(keys[kid]).verify(header, from_base64url(signature))
+        except (BadSignatureError, ValueError):
             return place
     return len(run)

@@ -38,7 +38,7 @@ _ADVICE = {
 """For what is found where it cannot stand, what was probably meant."""
 
 
-@lru_cache(maxsize=64)  # A roll is read, resolved and explained, and tables repeat themselves.
+@lru_cache(maxsize=512)  # A roll is read, resolved and explained, and tables repeat themselves.
 def parse(text: str, values: tuple[tuple[str, int], ...] = ()) -> Expression:
     """For text of at most `MAX_CHARACTERS`. Raises `Invalid`, naming the character at fault."""
     expression = _Parser(text, dict(values)).expression()
