@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.cast import FROLON
 from tests.web.console import (
+    IMPATIENT,
     PHONE,
     button,
     card,
@@ -19,6 +20,7 @@ from tests.web.console import (
     requests_to,
     sit_as,
     skip,
+    writes_by,
 )
 
 pytestmark = pytest.mark.xdist_group("web")
@@ -115,3 +117,29 @@ def test_the_button_outlasts_a_double_tap_a_lost_answer_and_a_429(visit, cheat, 
     go_to(page, "Log")
     expect(proof(page, seq)).to_contain_text("dice, your request.")
     assert (len(asked), rotations(cheats_gm)) == (4, 2)
+
+
+def test_her_own_roll_and_reveal_never_cross(visit, cheat, cheats_gm):
+    ana = cheats_gm.invite("Ana")
+    ana.roll(FROLON)
+    page = visit(ana)
+    check = button(region(page, "Log"), "Check my dice now")
+    sent, held = writes_by(page), []
+    page.route("**/seeds/reveal", lambda route: held.append(route), times=1)
+    check.click()
+    button(page, "Roll").click()
+    skip(page, 0)
+    assert sent == ["POST seeds/reveal"]
+    held[0].continue_()
+    expect(page.locator(".latest summary .proof")).to_contain_text("request. Not checked: dice.")
+
+    page.evaluate(IMPATIENT)
+    page.route("**/rolls", lambda route: route.abort(), times=1)
+    button(page, "Roll").click()
+    expect(button(page, "Send it again")).to_be_visible()
+    cheat.cheat("wait")
+    check.click()
+    expect(page.locator(".toast")).to_contain_text("First send it again, or forget it.")
+    press_roll(page, "Send it again")
+    assert rotations(ana) == 1
+    expect(page.locator(".alarm")).to_have_count(0)

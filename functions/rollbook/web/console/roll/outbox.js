@@ -37,6 +37,8 @@ export class Outbox {
   /** @type {((landing: Landing) => unknown)[]} */
   #listeners = [];
   #isSettling = false;
+  /** @type {Promise<unknown>} */
+  #lastTurn = Promise.resolve();
   #visit;
   #log;
   #store;
@@ -62,6 +64,17 @@ export class Outbox {
   /** @param {(landing: Landing) => unknown} listener */
   onLanding(listener) {
     this.#listeners.push(listener);
+  }
+
+  /**
+   * A roll that crossed a reveal would find its seed changed, so this tab's own take turns.
+   * @template Result
+   * @param {() => Promise<Result>} send
+   */
+  inTurn(send) {
+    const turn = this.#lastTurn.then(send);
+    this.#lastTurn = turn.catch(() => {});
+    return turn;
   }
 
   /** Takes up what an earlier visit left unsettled. */
@@ -123,10 +136,12 @@ export class Outbox {
     const sighting = new Promise((onSighting) => (this.#sending = { key, onSighting }));
     let entries;
     try {
-      entries = await Promise.race([
-        request(this.#visit.client, pending, signal),
-        sighting.then((entry) => this.#compare(pending, entry)),
-      ]);
+      entries = await this.inTurn(() =>
+        Promise.race([
+          request(this.#visit.client, pending, signal),
+          sighting.then((entry) => this.#compare(pending, entry)),
+        ]),
+      );
     } catch (error) {
       if (!isRefusal(error)) return;
       this.forget(pending);

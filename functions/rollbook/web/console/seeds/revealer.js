@@ -11,6 +11,7 @@ import { seatKey, stored } from "../shared/storage.js";
  */
 
 const QUIET_MS = 3 * 60_000;
+const UNANSWERED = "One of your rolls has had no answer. First send it again, or forget it.";
 
 export class Revealer {
   /** Whether this key may. */
@@ -49,7 +50,7 @@ export class Revealer {
     // The first attempt is not retried by the client, which would wait out a 429 without a word.
     for (let asker = client.with({ retryFor: 0 }); ;) {
       try {
-        const entries = await asker.revealSeeds(options);
+        const entries = await this.#ask(asker, options);
         log.poll();
         return entries.length > 0;
       } catch (error) {
@@ -59,6 +60,18 @@ export class Revealer {
         else throw error;
       }
     }
+  }
+
+  /**
+   * @param {import("../../rollbook.js").Rollbook} client
+   * @param {{idempotencyKey?: string, signal: AbortSignal}} options
+   */
+  #ask(client, options) {
+    const { outbox } = this.#table;
+    return outbox.inTurn(() => {
+      if (outbox.unanswered.length) throw new Error(UNANSWERED);
+      return client.revealSeeds(options);
+    });
   }
 
   /** @param {number} ms */
@@ -77,7 +90,7 @@ export class Revealer {
     // Whatever comes of it, no tab of this browser asks again for another quiet spell.
     this.#quiet.write({ hash, since: Date.now() });
     try {
-      await client.with({ retryFor: 0 }).revealSeeds({ signal });
+      await this.#ask(client.with({ retryFor: 0 }), { signal });
     } catch (error) {
       // Nobody asked, so nobody is told. Most likely another player was first.
       if (error instanceof TemporaryError) return;
