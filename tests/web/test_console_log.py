@@ -149,7 +149,7 @@ def test_in_an_outage_no_verdict_is_given_on_the_copy_and_then_the_log_catches_u
     expect(check_the_whole_log(page)).to_contain_text(
         f"Incomplete: redrew 1 of 3 rolls, in the log up to #{missed}."
     )
-    expect(verdict).to_contain_text("The seed of 1 roll is still in use.")
+    expect(verdict).to_contain_text("No check failed.The seed of 1 roll is still in use.")
     go_to(page, "Roll")
     expect(card(page, missed)).to_be_visible()
     expect(page.get_by_text("Live", exact=True)).to_be_visible()

@@ -80,6 +80,7 @@ def test_a_quiet_table_reveals_its_seeds_once(visit, cheat, cheats_gm):
     expect(card(page, public + 3)).to_contain_text("is revealed by GM.")
     expect(run).not_to_contain_text("admin")
     expect(check_the_whole_log(page)).to_contain_text("Incomplete: redrew 2 of 3 rolls")
+    expect(page.locator(".verdict")).to_contain_text("you have checked all that your link can.")
 
     gm.roll(FROLON)
     sit_as(page, gm.invite("Bo", "viewer"))

@@ -14,7 +14,8 @@ const MOST_NAMED = 10;
 const REPORT_IT = "Save the evidence, export the log, and show both to whoever runs the service.";
 const NEXT =
   "To check each outcome against the rules too, export the log and run “rollbook verify”.";
-const ASK_THE_GM = "The GM or an auditor can check those.";
+const ASK_THE_GM = "The GM or an auditor can check what is sealed.";
+const HER_PART_IS_DONE = "No check failed, and you have checked all that your link can.";
 
 /** @param {Checked[]} checked Every entry, in order, up to the head. @param {Context} context @returns {Verdict} */
 export function verdictOn(checked, context) {
@@ -25,9 +26,12 @@ export function verdictOn(checked, context) {
   const faults = faultsIn(checked, context);
   if (faults.length) return { verdict: "failed", headline, points: [...faults, REPORT_IT] };
   const [gaps, notes] = [gapsIn(checked, context), notesOn(checked, context)];
-  return gaps.length
-    ? { verdict: "incomplete", headline, points: ["No check failed.", ...gaps, ...notes] }
-    : { verdict: "passed", headline, points: [...notes, NEXT] };
+  const secrets = secretsIn(checked, context);
+  if (!gaps.length && !secrets.length) {
+    return { verdict: "passed", headline, points: [...notes, NEXT] };
+  }
+  const lead = gaps.length ? "No check failed." : HER_PART_IS_DONE;
+  return { verdict: "incomplete", headline, points: [lead, ...gaps, ...secrets, ...notes] };
 }
 
 /** @param {Checked[]} checked @param {Context} context */
@@ -45,23 +49,29 @@ function faultsIn(checked, { campaign, alarms }) {
 /** @param {Checked[]} checked @param {Context} context */
 function gapsIn(checked, context) {
   const dice = checked.map((each) => diceOf(each, context));
-  const [waiting, hidden] = ["waiting", "hidden"].map(
-    (it) => dice.filter((own) => own === it).length,
-  );
-  const sealed = checked.filter(({ entry }) => !entry.body).length;
+  const waiting = dice.filter((own) => own === "waiting").length;
   const others = checked.filter(
     (each, place) => each.entry.body && (dice[place] === "unchecked" || hasOtherGap(each)),
   );
   return sentences(
     waiting > 0 &&
       `The seed of ${countOf(waiting, "roll")} is still in use. Once it is revealed, check again.`,
-    hidden > 0 && `The seed of ${countOf(hidden, "hidden roll")} is sealed. ${ASK_THE_GM}`,
-    sealed > 0 &&
-      `You may not read ${countOf(sealed, "sealed entry", "sealed entries")}, counting the hidden seed of each reveal. ${ASK_THE_GM}`,
     others.length > 0 && `Not wholly checked: ${named(others)}. Details on each says why.`,
     context.alarms.some(({ kind, acknowledged }) => kind === "restored" && !acknowledged) &&
       "Entries that this browser saw were lost in a restore.",
     dice.every((own) => own === "none") && "Rollbook has drawn no dice. Check again once it has.",
+  );
+}
+
+/** The gaps that are no fault, and that this key cannot close. @param {Checked[]} checked @param {Context} context */
+function secretsIn(checked, context) {
+  const hidden = checked.filter((each) => diceOf(each, context) === "hidden").length;
+  const sealed = checked.filter(({ entry }) => !entry.body).length;
+  return sentences(
+    hidden > 0 && `The seed of ${countOf(hidden, "hidden roll")} is sealed.`,
+    sealed > 0 &&
+      `${countOf(sealed, "entry is", "entries are")} sealed from you. That is usual: each reveal adds one.`,
+    hidden + sealed > 0 && ASK_THE_GM,
   );
 }
 
