@@ -60,6 +60,7 @@ def test_later_entries_update_earlier_ones(visit, gm, ana):
     expect(proof(page, public)).to_have_text("Checked: signature, body, chain, dice.")
     expect(proof(page, blind)).to_have_text("Checked: signature, body, chain. Not checked: dice.")
     expect(card(page, public).get_by_text("Dice checked.")).to_be_visible()
+    expect(card(page, public).get_by_text("are not signed.")).to_be_visible()
     expect(card(page, public).locator("summary")).to_be_focused()
 
     # Once Karl is known to be a player's, the dragon that he attacks cannot be hers.

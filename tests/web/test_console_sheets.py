@@ -68,6 +68,8 @@ def test_a_round_takes_a_request_for_each_roll_and_no_typing(visit, gm, ana, par
     attack = until("defended", ana, fight("karl", "dragon"))
     go_to(page, "Log")
     expect(card(page, attack - 1)).to_contain_text(f"Dragon's secret dice for #{attack}.")
+    gm.post("seeds/rotate").expect(201)
+    expect(card(page, attack)).to_contain_text(f"That leaves out the hidden dice of #{attack - 1}.")
     expect(button(page, "Counterattack as Dragon")).to_have_count(0)
     expect(button(page, "Lower hit dice")).to_have_count(0)
 

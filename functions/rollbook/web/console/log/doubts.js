@@ -1,8 +1,8 @@
 // What a card says of its checks without being opened, beyond the badge.
 
 import { h } from "../shared/dom.js";
-import { forPlayers } from "../shared/wording.js";
-import { asRoll, drawnDice } from "./reading.js";
+import { forPlayers, listed } from "../shared/wording.js";
+import { asRoll, drawnDice, rollersIn } from "./reading.js";
 
 /** @import { Entry, Report } from "../../rollbook.js" */
 
@@ -32,4 +32,18 @@ export function whyUnchecked({ seeds, readsAll }, entry, { status, checks }) {
   }
   if (entry.sealed && !readsAll) return HIDDEN;
   return seeds.isWaiting(entry) ? null : checks.dice?.detail;
+}
+
+/**
+ * An exchange's card scores both sides, but its check of the dice is of its own entry's alone.
+ * @param {import("../shell/table.js").Table} table
+ * @param {Entry} entry
+ * @param {Report} report
+ */
+export function diceLeftOut({ log, readsAll }, entry, { checks }) {
+  if (readsAll || checks.dice?.status !== "passed") return null;
+  const parts = rollersIn(asRoll(entry)?.body.result ?? {})
+    .filter(({ rolled }) => log.want(rolled)?.sealed)
+    .map(({ rolled }) => `#${rolled}`);
+  return parts.length ? `That leaves out the hidden dice of ${listed(parts)}.` : null;
 }

@@ -4,7 +4,7 @@ import { fill, h, whenChanged } from "../shared/dom.js";
 import { proofBadge, proofList } from "../shared/proof.js";
 import { titled } from "../shared/wording.js";
 import { woundsAfterHit } from "../sheets/wounds.js";
-import { flagNotices, whyUnchecked } from "./doubts.js";
+import { diceLeftOut, flagNotices, whyUnchecked } from "./doubts.js";
 import { recordActions } from "./entry-actions.js";
 import { lineFace, lineFacts } from "./line-face.js";
 import { nextStep, stepButton } from "./next-steps.js";
@@ -88,7 +88,8 @@ export function entryCard(table) {
     const mine = (checking = table.log.check(entry));
     const report = await mine;
     if (checking !== mine) return;
-    showReport({ report, reason: whyUnchecked(table, entry, report) });
+    const reason = whyUnchecked(table, entry, report) ?? diceLeftOut(table, entry, report);
+    showReport({ report, reason });
     if (report.status === "incomplete") table.seeds.wantCommitmentFor(entry);
   }
 

@@ -17,6 +17,9 @@ export const RULES_NOTE =
   "The browser does not replay the rules, from the dice to the outcome. " +
   "“rollbook verify” does, on an export.";
 
+const UNSIGNED_NOTE =
+  "The sentences that tell of an entry, and links such as “Voided in”, are not signed.";
+
 /** Only an entry that has passed every check gets the green tick. @param {Report} report */
 export function proofBadge({ status, checks }) {
   const named = (/** @type {Check["status"]} */ wanted) => {
@@ -51,7 +54,7 @@ export function proofList({ checks }, log) {
   return [
     h("h3", "What this browser checked"),
     h("ul.checks", Object.entries(checks).map(row)),
-    checks.dice && h("p.hint", RULES_NOTE),
+    h("p.hint", UNSIGNED_NOTE, checks.dice && ` ${RULES_NOTE}`),
     open && !log.isWhole && h("button.small", { onclick: readAll }, "Check against the whole log"),
   ];
 }
