@@ -13,7 +13,7 @@ Date.now = () => now() + ahead;
 globalThis.setTimeout = (work, ms) => {
   if (stopped) return void stopped.push([work, ms]);
   if (ms > LONG_MS) return void long.push(work);
-  return wait(work, ms <= PRESS_MS ? ms / 25 : ms <= POLL_MS ? ms / 5 : ms);
+  return wait(work, ms <= PRESS_MS ? ms / 25 : ms <= POLL_MS ? ms / 8 : ms);
 };
 
 globalThis.skip = (ms) => {
