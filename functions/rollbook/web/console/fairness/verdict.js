@@ -70,7 +70,7 @@ function secretsIn(checked, context) {
   return sentences(
     hidden > 0 && `The seed of ${countOf(hidden, "hidden roll")} is sealed.`,
     sealed > 0 &&
-      `${countOf(sealed, "entry is", "entries are")} sealed from you. That is usual: each reveal adds one.`,
+      `${countOf(sealed, "entry is", "entries are")} sealed from you. That is usual: hidden rolls, secret sheets and reveals all add some.`,
     hidden + sealed > 0 && ASK_THE_GM,
   );
 }
