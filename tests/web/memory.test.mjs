@@ -194,7 +194,7 @@ test("a restore excuses one loss, and only if the log bears it out", async () =>
   const { ana, cheat, told, kinds } = await pastASave();
   await cheat("restore");
   await ana.checkLog();
-  assert.match(told[0].text, /restored from a backup at 20.* after entry 4 /);
+  assert.match(told[0].text, /at 20.* restored from a backup.* after entry 4 /);
   await cheat("save");
   await ana.roll(FROLON);
   await cheat("cut");

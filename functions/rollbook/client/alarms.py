@@ -57,7 +57,7 @@ def forked(kept: Json, seen: list[Json]) -> Alarm:
 
 def restored(kept: Json, restore: Restore, rotation: Json) -> Alarm:
     text = (
-        f"The service says that this campaign was restored from a backup at {restore['at']}. "
+        f"The service says that at {restore['at']} this campaign was restored from a backup. "
         f"Entries after {restore['seq']} were lost, and this client had seen up to {kept['seq']}. "
         "That is what a restore does. If you were not told of one, ask whoever runs the service."
     )

@@ -1,7 +1,7 @@
 """Checking an export from its first entry to its last."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import IO
 
 from rollbook.inputs.model import Json
@@ -32,15 +32,13 @@ def audit(
     """Stops at the first failure. Raises `Unreadable` if the file is no export, or is damaged.
 
     Without `pinned` keys it uses the export's own, which shows only that it agrees with itself.
-    A long log starts a second process, so a script that calls this needs a `__main__` guard.
     """
     with as_utf8(file) as readable:
         state = AuditedState(readable)
         keys = public_keys(state.export.first_line["jwks"]) if pinned is None else pinned
         report = Report(state.campaign.id)
         try:
-            with closing(signed_runs(state, keys)) as runs:
-                _check_log(state, runs, report, progress)
+            _check_log(state, signed_runs(state, keys), report, progress)
             check_receipts(state, receipts, keys, report)
         except Failure as failure:
             report.failure = failure

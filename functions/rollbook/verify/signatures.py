@@ -3,30 +3,25 @@
 import re
 from collections.abc import Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import get_type_hints
+
+from nacl.exceptions import BadSignatureError
+from nacl.signing import VerifyKey
 
 from rollbook.inputs.model import Json
 from rollbook.ledger.state import Campaign
-from rollbook.proof.canonical import digest, sha256_hex
+from rollbook.proof.canonical import digest, from_base64url, sha256_hex
 from rollbook.proof.chain import FORMAT, Header, header_bytes
 from rollbook.proof.signing import PublicKey
-from rollbook.verify.parallel import Signed
 from rollbook.verify.report import Failure
 
 _FIELD_TYPES = get_type_hints(Header) | {"hash": str, "signature": str}
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
-FALSE_SIGNATURE = "its signature is false"
 
 
 def check_signed(entry: Json, keys: Mapping[str, PublicKey]) -> None:
     """That the entry is, to the byte, one that a known key signed."""
-    kid, header, signature = check_hashes(entry, keys)
-    if not keys[kid].has_signed(header, signature):
-        raise Failure(FALSE_SIGNATURE)
-
-
-def check_hashes(entry: Json, keys: Mapping[str, PublicKey]) -> Signed:
-    """All of that but the signature itself. Returns what it takes to check that."""
     for name, expected in _FIELD_TYPES.items():
         if type(entry.get(name)) is not expected:
             raise Failure(f"its {name} is missing, or of the wrong type")
@@ -37,10 +32,25 @@ def check_hashes(entry: Json, keys: Mapping[str, PublicKey]) -> Signed:
         raise Failure("its hash is not that of its header: one of them has been changed")
     if entry["kid"] not in keys:
         raise Failure(f"its signer, {entry['kid']}, is not among the public keys")
+    if not _has_signed(keys[entry["kid"]], header, entry["signature"]):
+        raise Failure("its signature is false")
     body = entry.get("body")
     if body is not None and digest(body) != entry["body_hash"]:
         raise Failure("its body is not the one that was signed")
-    return entry["kid"], header, entry["signature"]
+
+
+def _has_signed(key: PublicKey, header: bytes, signature: str) -> bool:
+    """As `PublicKey.has_signed`, but with libsodium, which takes half the time of OpenSSL."""
+    try:
+        _in_libsodium(key).verify(header, from_base64url(signature))
+    except (BadSignatureError, ValueError):
+        return False
+    return True
+
+
+@lru_cache
+def _in_libsodium(key: PublicKey) -> VerifyKey:
+    return VerifyKey(from_base64url(key.jwk["x"]))
 
 
 def check_follows(entry: Json, campaign: Campaign) -> None:

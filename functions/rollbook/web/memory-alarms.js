@@ -118,7 +118,7 @@ export function forked(loss, disputed) {
 export function restored(loss, { seq, at }) {
   const about = lastKept(loss);
   const text =
-    `The service says that it was restored from a backup at ${at}. What came after entry ${seq} ` +
+    `The service says that at ${at} it was restored from a backup. What came after entry ${seq} ` +
     `is lost, and this client had seen up to entry ${about.seq}. Ask whoever runs the service.`;
   return newAlarm("restored", about.hash, { ...loss, about, text });
 }
