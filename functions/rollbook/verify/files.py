@@ -18,8 +18,8 @@ from rollbook.proof.signing import PublicKey
 from rollbook.verify.report import Unreadable
 
 MAX_LINE_BYTES = 4 * 1024 * 1024
-RUN_ENTRIES = 256
-"""No more than the notation's parser remembers, so that no step has to parse an expression again."""
+RUN_ENTRIES = 512
+"""As many as the notation's parser remembers, so that no step parses an expression again."""
 _RUN_BYTES = 1024 * 1024
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
