@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from rollbook.proof.keyring import Keyring
-from rollbook.proof.signing import PublicKey
+from rollbook.verify import signatures
 from rollbook.verify.files import public_keys
 from tests.support.api import admin_of, make_app
 from tests.support.audit import audited
@@ -34,7 +34,7 @@ def test_the_honest_export_passes_with_only_the_live_seed_unchecked(evening):
 
 def test_every_signed_field_of_every_entry_in_turn(evening, monkeypatch):
     # The honest entries before it are the same each time, and so are their signatures' verdicts.
-    monkeypatch.setattr(PublicKey, "has_signed", cache(PublicKey.has_signed))
+    monkeypatch.setattr(signatures, "_has_signed", cache(signatures._has_signed))
     keys, lines, tried = public_keys(evening.lines[0]["jwks"]), evening.lines[:1], 0
     for seq, entry in enumerate(evening.lines[1:], 1):
         lines.append({name: entry[name] for name in (*HEADER.split(), "hash", "signature", "body")})
