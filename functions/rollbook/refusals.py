@@ -4,11 +4,14 @@ Each class with a `code` is a row, and its docstring is the meaning that OpenAPI
 give. A refused request has written nothing, unless it is `Busy`.
 """
 
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 _POINTERS_LENGTH = 4096
 
 ERRORS: list[type["Refusal"]] = []
+
+Lapse = Literal["token_replaced", "invite_spent", "invite_expired", "invite_withdrawn"]
+"""Why a token or a code that once was good is so no longer."""
 
 
 class Refusal(Exception):
@@ -35,7 +38,13 @@ class NotJson(Refusal, status=400, code="not_json"):
 
 
 class Unauthenticated(Refusal, status=401, code="unauthenticated"):
-    """The token, or the key in `Rollbook-As`, is not valid here."""
+    """The token, the invite's code, or the key in `Rollbook-As`, is not valid here."""
+
+    def __init__(
+        self, detail: str, *, code: str | None = None, reason: Lapse | None = None
+    ) -> None:
+        super().__init__(detail, code=code)
+        self.reason = reason
 
 
 class TokenRevoked(Unauthenticated, code="key_revoked"):
@@ -64,6 +73,10 @@ class NoSuchEntry(NotFound, code="no_such_entry"):
 
 class NoSuchKey(NotFound, code="no_such_key"):
     """The campaign has issued no key with this id."""
+
+
+class NoSuchInvite(NotFound, code="no_such_invite"):
+    """The campaign has no invite with this id."""
 
 
 class NoSuchCharacter(NotFound, code="no_such_character"):

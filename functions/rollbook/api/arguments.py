@@ -21,6 +21,7 @@ from rollbook.refusals import (
     NoSuchCharacter,
     NoSuchEntry,
     NoSuchFile,
+    NoSuchInvite,
     NoSuchKey,
     NotFound,
     pointer_to,
@@ -56,6 +57,7 @@ _SEQ_SCHEMA = {"type": "integer", "minimum": 1}
 PATH_PARAMETERS = {
     "campaign": PathParameter("The campaign's id.", ID_SCHEMA, "hen-ogledd", NoSuchCampaign),
     "key": PathParameter("The key's id.", ID_SCHEMA, "3f9c2b7a51d0e864", NoSuchKey),
+    "invite": PathParameter("The invite's id.", ID_SCHEMA, "069a8b7c05d1e864f", NoSuchInvite),
     "character": PathParameter(
         "The character's id, in any letter case.",
         ID_SCHEMA,

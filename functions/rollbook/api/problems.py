@@ -26,6 +26,8 @@ class Problem(TypedDict):
     detail: str
     request_id: str
     errors: NotRequired[list[FieldError]]
+    reason: NotRequired[refusals.Lapse]
+    """With a 401, if the token or the code once was good."""
 
 
 def problem_of(status: int, code: str, detail: str, request_id: str) -> Problem:
@@ -47,8 +49,10 @@ def problem_response(refusal: refusals.Refusal, request_id: str) -> Response[str
             problem["errors"] = [{"pointer": it.pointer, "detail": it.detail} for it in mistakes]
         case refusals.TryLater(retry_after=seconds):
             headers["Retry-After"] = str(seconds)
-        case refusals.Unauthenticated():
+        case refusals.Unauthenticated(reason=reason):
             headers["WWW-Authenticate"] = "Bearer"
+            if reason:
+                problem["reason"] = reason
         case refusals.MethodNotAllowed(allowed=methods):
             headers["Allow"] = ", ".join(methods)
     return json_response(refusal.status, problem, headers)

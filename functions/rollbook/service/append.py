@@ -6,14 +6,13 @@ from typing import Generic, NamedTuple, TypeVar
 from rollbook.inputs.model import Json
 from rollbook.ledger.access import Caller, Who
 from rollbook.ledger.kind import AnyKind
-from rollbook.ledger.kinds.campaign import CAMPAIGN_OPENED
 from rollbook.ledger.settings import check_enforceable
 from rollbook.ledger.state import ADMIN, Key, Record
 from rollbook.proof.canonical import digest
 from rollbook.proof.stream import Nonce
-from rollbook.refusals import IdempotencyKeyReused, Refusal, Unauthenticated
+from rollbook.refusals import IdempotencyKeyReused, Refusal
 from rollbook.service import layout
-from rollbook.service.auth import Credentials, authenticate, credentials_of, load_state
+from rollbook.service.auth import Credentials, Permit, authenticate, credentials_of, load_state
 from rollbook.service.context import Context
 from rollbook.service.index import add_pointers
 from rollbook.service.retry import with_retries
@@ -32,6 +31,7 @@ class Appended(NamedTuple):
     key: Key
     """The caller's."""
     records: list[Record]
+    noted: Json
     replayed: bool = False
 
     def entries(self) -> Entries:
@@ -51,24 +51,33 @@ class Answered(NamedTuple, Generic[T]):
     """False if the answer is something that was there before, and may have been changed."""
 
 
+class Unrecorded(NamedTuple):
+    """In the place of a kind, for a change that makes no entry."""
+
+    name: str
+    writers: Who
+
+
 def append(
     context: Context,
-    kind: AnyKind,
+    kind: AnyKind | Unrecorded,
     request: object,
     write: Callable[[Writer], None],
     answer: Callable[[Appended], T],
     *,
     reads: Sequence[Address] = (),
     askers: Who | None = None,
+    permit: Permit | None = None,
 ) -> Answered[T]:
     """Commit the entries that `write` adds, exactly once however often it has to be tried.
 
     `kind` is that of the first. With `request` it tells a retry from a key used for something else.
     `reads` are fetched with the head, to save `write` a round trip. `askers` take the place of
-    the kind's writers, for a request that is recorded in the admin's name.
+    the kind's writers, for a request that is recorded in the admin's name, and a `permit` that of
+    the caller's token.
     """
     fingerprint = digest([kind.name, request])
-    appending = _Append(context, kind, askers or kind.writers, fingerprint, write, reads)
+    appending = _Append(context, permit, askers or kind.writers, fingerprint, write, reads)
 
     def attempt() -> Answered[T]:
         done = appending.attempt()
@@ -84,14 +93,14 @@ class _Append:
     def __init__(
         self,
         context: Context,
-        kind: AnyKind,
+        permit: Permit | None,
         askers: Who,
         fingerprint: str,
         write: Callable[[Writer], None],
         reads: Sequence[Address],
     ) -> None:
         self._context = context
-        self._kind = kind
+        self._permit = permit
         self._askers = askers
         self._fingerprint = fingerprint
         self._write = write
@@ -102,7 +111,7 @@ class _Append:
         self._id = context.service.random_bytes(16).hex()
         chosen = context.idempotency_key
         self._nonce = Nonce("client", chosen) if chosen else Nonce("service", self._id)
-        self._credentials: Credentials | None = None
+        self._credentials = Credentials(ADMIN.id, None) if permit else None
         self._unanswered: int | None = None
         """The `seq` that came next, as of our latest commit that got no answer."""
 
@@ -119,12 +128,13 @@ class _Append:
 
     def _append_once(self, credentials: Credentials) -> Appended:
         started = self._context.service.clock.monotonic()
-        address = layout.request(self._context.campaign, credentials.key_id, self._nonce)
+        sender = self._permit.holder if self._permit else credentials.key_id
+        address = layout.request(self._context.campaign, sender, self._nonce)
         state = load_state(self._context, credentials, address, self.turns.address, *self._reads)
         if earlier := state.transaction.read(address):
             return self._answer_again(credentials, state, earlier)
         check_deadline()  # Signing may take a round trip of its own, for the master secret.
-        last = state.campaign.head["seq"]
+        last, caller = state.campaign.head["seq"], None
         try:
             caller = self._caller(credentials, state)
             self._context.allowed.check(caller.key)
@@ -133,24 +143,25 @@ class _Append:
             writer = Writer(self._context.service, state, caller, self._nonce)
             self._write(writer)
         except Refusal as refusal:
-            self._make_sure_of(refusal, state, address, last)
+            self._make_sure_of(refusal, state, address, last, let_in=caller is not None)
             raise
         # A key is spent even on what changes nothing, or its retry could undo a later change.
-        if writer.appended or self._nonce.by == "client":
+        if state.transaction.changes_anything or self._nonce.by == "client":
             self._commit(writer, address, last, started)
         elif self._unanswered:  # There may be nothing to do because that attempt has done it.
             state.transaction.check(address)
-        return Appended(state, writer.caller.key, writer.appended)
+        return Appended(state, writer.caller.key, writer.appended, writer.noted)
 
     def _caller(self, credentials: Credentials, state: StoredState) -> Caller:
-        if self._kind is CAMPAIGN_OPENED and credentials == Credentials(ADMIN.id, None):
+        if self._permit:
+            self._permit.check(state)
             return Caller(ADMIN)
         return authenticate(self._context, credentials, state)
 
     def _commit(self, writer: Writer, address: Address, last: int, started: float) -> None:
         seqs = [record.entry["seq"] for record in writer.appended]
         used = {"call": self._id, "fingerprint": self._fingerprint, "seqs": seqs}
-        writer.state.transaction.write(address, used)
+        writer.state.transaction.write(address, writer.noted | used)
         if seqs:
             add_pointers(writer.state, writer.caller.key, writer.appended)
         try:
@@ -170,10 +181,10 @@ class _Append:
             raise IdempotencyKeyReused.at("", detail)
         if state.campaign.head["seq"] < max(earlier["seqs"], default=0):
             raise TornRead("the head is behind its entries")
-        return Appended(state, key, state.records(earlier["seqs"]), replayed=not ours)
+        return Appended(state, key, state.records(earlier["seqs"]), earlier, replayed=not ours)
 
     def _make_sure_of(
-        self, refusal: Refusal, state: StoredState, address: Address, last: int
+        self, refusal: Refusal, state: StoredState, address: Address, last: int, *, let_in: bool
     ) -> None:
         """Rule out that the request being refused is in the log, or is still on its way there.
 
@@ -183,6 +194,6 @@ class _Append:
         """
         if self._unanswered and self._unanswered > last:
             raise Unavailable("an earlier attempt may land yet") from refusal
-        duplicate_possible = self._nonce.by == "client" and not isinstance(refusal, Unauthenticated)
+        duplicate_possible = self._nonce.by == "client" and let_in
         if duplicate_possible or self._unanswered:
             state.transaction.check(address, *self._reads)

@@ -1,5 +1,6 @@
 """Who is calling."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from hmac import compare_digest
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from rollbook.service import layout
 from rollbook.service.context import Context
 from rollbook.service.retry import with_retries
 from rollbook.service.state import StoredState
-from rollbook.service.tokens import owner_of, token_hash
+from rollbook.service.tokens import owner_of, token_hash, was_replaced
 from rollbook.store.base import Address
 
 
@@ -22,6 +23,14 @@ class Credentials(NamedTuple):
     key_id: str
     token_hash: str | None
     """Still to be checked; `None` for the admin token, which has been."""
+
+
+class Permit(NamedTuple):
+    """Stands in for a key, where the caller can have none yet. It writes in the admin's name."""
+
+    holder: str
+    """Whose `Idempotency-Key`s these are."""
+    check: Callable[[StoredState], None]
 
 
 def credentials_of(context: Context) -> Credentials:
@@ -57,7 +66,11 @@ def authenticate(context: Context, credentials: Credentials, state: StoredState)
         return Caller(key, via=None if key == ADMIN else ADMIN.id)
 
     stored = state.transaction.read(layout.key(state.id, credentials.key_id))
-    if not (key and stored and compare_digest(stored["token_hash"], credentials.token_hash)):
+    if not (key and stored):
+        raise _bad_token()
+    if not compare_digest(stored["token_hash"], credentials.token_hash):
+        if was_replaced(stored, credentials.token_hash):
+            raise Unauthenticated("This token has been replaced.", reason="token_replaced")
         raise _bad_token()
     if key.revoked_at:
         raise TokenRevoked("This token's key has been revoked.")

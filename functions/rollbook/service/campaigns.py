@@ -8,11 +8,11 @@ from typing_extensions import TypedDict
 from rollbook.ledger.kinds.campaign import CAMPAIGN_OPENED, SETTINGS_CHANGED, NewCampaign
 from rollbook.ledger.kinds.keys import NewKey
 from rollbook.ledger.settings import SettingsChange, changed, players_roll
-from rollbook.ledger.state import Campaign, Commitments, Key, Role, Settings
+from rollbook.ledger.state import ADMIN, Campaign, Commitments, Key, Role, Settings
 from rollbook.proof.chain import Head
 from rollbook.service import layout
 from rollbook.service.append import Answered, Appended, append
-from rollbook.service.auth import check_is_admin, load_as_caller
+from rollbook.service.auth import Permit, check_is_admin, load_as_caller
 from rollbook.service.context import Context
 from rollbook.service.keys import IssuedKey, KeyIssue, KeyView, key_view
 from rollbook.service.paging import Page, Paging, page_by_id
@@ -54,7 +54,8 @@ def open_campaign(context: Context, new: NewCampaign) -> Answered[Opened]:
         return {"campaign": _view(done.state, done.key), "key": first_key.answer(done)}
 
     opening = replace(context, campaign=campaign_id, idempotency_key=None)
-    return append(opening, CAMPAIGN_OPENED, None, write, answer)
+    permit = Permit(ADMIN.id, lambda state: None)
+    return append(opening, CAMPAIGN_OPENED, None, write, answer, permit=permit)
 
 
 def list_campaigns(context: Context, paging: Paging) -> Page[CampaignSummary]:

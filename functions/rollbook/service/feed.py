@@ -108,8 +108,7 @@ def _load(store: Store, campaign: str, key_ids: list[str]) -> StoredState:
 
 
 def _subscriber(state: StoredState, key_id: str) -> Subscriber:
-    stored = state.transaction.read(layout.key(state.id, key_id)) or {}
-    return Subscriber(state.id, key_id, stored.get("token_hash", ""))
+    return Subscriber(state.id, key_id, state.token_hash(key_id))
 
 
 def _is_live(state: StoredState, subscriber: Subscriber) -> bool:

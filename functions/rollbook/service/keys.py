@@ -25,7 +25,7 @@ class KeyView(TypedDict):
 
 class IssuedKey(KeyView):
     token: str | None
-    """Shown once: a replay has `None`."""
+    """Shown once: a replay has `None`, unless it is of a join."""
 
 
 def key_view(key: Key) -> KeyView:

@@ -8,6 +8,7 @@
     entry#<seq>#links             the later entries that point at it
     request#<author>#<digest>     what a nonce was used for, and the entries that it made
     index#<index>#<seq>           a pointer to entries, for searches and stats
+    invite#<id>                   an invite, which no backup has
 
 This is a stored format: later versions must go on reading it.
 
@@ -49,6 +50,10 @@ def item(campaign: str, collection: Collection[Any], item_id: str) -> Address:
 
 def key(campaign: str, key_id: str) -> Address:
     return item(campaign, KEYS, key_id)
+
+
+def invite(campaign: str, invite_id: str) -> Address:
+    return Address(partition(campaign), f"invite#{invite_id}")
 
 
 def entry(campaign: str, seq: int) -> Address:
@@ -103,7 +108,7 @@ def own_index(key_id: str) -> str:
 def type_of(address: Address) -> str | None:
     """One of those above, with `item` for any collection's. `None` is a later version's."""
     match address.sort.split("#"):
-        case ["head" as name] | ["entry" as name, _] | ["request" as name, _, _]:
+        case ["head" as name] | ["entry" | "invite" as name, _] | ["request" as name, _, _]:
             return name
         case ["entry", _, "links"]:
             return "links"

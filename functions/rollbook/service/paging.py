@@ -55,10 +55,10 @@ def bad_cursor() -> Invalid:
 
 
 def page_by_id(
-    store: Store, partition: str, prefix: str, listing: str, paging: Paging
+    store: Store, partition: str, prefix: str, listing: str, paging: Paging, start: str = "0"
 ) -> Page[Document]:
-    """Of the documents whose sort key is `prefix` and an id."""
-    start = read_cursor(paging.cursor, listing) if paging.cursor else "0"
+    """Of the documents whose sort key is `prefix` and an id, from the id `start` on."""
+    start = read_cursor(paging.cursor, listing) if paging.cursor else start
     documents = store.range(partition, prefix + start, prefix + "~", page_size=paging.limit + 1)
     found = (each for each in documents if is_id(each.address.sort.removeprefix(prefix)))
     items = list(islice(found, paging.limit))

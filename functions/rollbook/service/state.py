@@ -41,6 +41,11 @@ class StoredState(State):
         address = layout.item(self.id, collection, item.id)
         self.transaction.update(address, **{collection.name: item._asdict()})
 
+    def token_hash(self, key_id: str) -> str:
+        """It is empty for a key that only the admin token opens."""
+        stored = self.transaction.read(layout.key(self.id, key_id)) or {}
+        return str(stored.get("token_hash", ""))
+
     def put_entry(self, entry: Entry) -> None:
         self.transaction.write(layout.entry(self.id, entry["seq"]), dict(entry))
         self._appended[entry["seq"]] = Record(entry, {})
@@ -82,14 +87,14 @@ class StoredState(State):
 
 
 def campaign_in(head: Json) -> Campaign:
-    return _from_known_fields(Campaign, head["campaign"])
+    return from_known_fields(Campaign, head["campaign"])
 
 
 def item_in(document: Json, collection: Collection[ItemT]) -> ItemT:
-    return _from_known_fields(collection.item_type, document[collection.name])
+    return from_known_fields(collection.item_type, document[collection.name])
 
 
-def _from_known_fields(item_type: type[ItemT], stored: Json) -> ItemT:
+def from_known_fields(item_type: type[ItemT], stored: Json) -> ItemT:
     known = item_type.__annotations__
     if not stored.keys() <= known.keys():
         stored = {name: stored[name] for name in stored.keys() & known.keys()}

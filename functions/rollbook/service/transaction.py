@@ -21,6 +21,10 @@ class Transaction:
             found = self.store.get(wanted)
             self._read |= {address: found.get(address) for address in wanted}
 
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self._written)
+
     def holds(self, address: Address) -> bool:
         return address in self._read or address in self._written
 

@@ -63,10 +63,11 @@ class Vault:
         return self._admin_token.get(self._keep_seconds)
 
     def is_admin_token(self, token: str) -> bool:
-        return any(
-            compare_digest(token_hash(token), token_hash(self._admin_token.get(max_age)))
-            for max_age in (self._keep_seconds, RECENT_SECONDS)
-        )
+        return self.admin_token_fits(lambda it: compare_digest(token_hash(token), token_hash(it)))
+
+    def admin_token_fits(self, fits: Callable[[str], bool]) -> bool:
+        ages = (self._keep_seconds, RECENT_SECONDS)
+        return any(fits(self._admin_token.get(max_age)) for max_age in ages)
 
     def keyring(self) -> Keyring:
         return self._keyring.get(self._keep_seconds)

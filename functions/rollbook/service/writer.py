@@ -2,17 +2,19 @@
 
 from typing import Any
 
+from rollbook.inputs.model import Json
 from rollbook.ledger.access import Caller
 from rollbook.ledger.kind import Draft
 from rollbook.ledger.registry import apply
 from rollbook.ledger.state import SEED_NAMES, Commitments, Record, SeedName
 from rollbook.proof.chain import SALT_BYTES, sign_entry
+from rollbook.proof.keyring import SeedRecipe
 from rollbook.proof.stream import Nonce, commitment_to
 from rollbook.service import layout
 from rollbook.service.context import Service
 from rollbook.service.state import StoredState
 from rollbook.service.timestamps import timestamp
-from rollbook.service.tokens import make_token, token_hash
+from rollbook.service.tokens import make_token, token_hash, with_token_hash
 
 _RECIPE_BYTES = 32
 
@@ -24,6 +26,8 @@ class Writer:
         self.nonce = nonce
         self.now = service.clock.now()
         self.appended: list[Record] = []
+        self.noted: Json = {}
+        """What the answer needs, and no entry holds. It is kept for a retry."""
         self._service = service
 
     def add(self, draft: Draft[Any], author: Caller | None = None) -> None:
@@ -48,9 +52,11 @@ class Writer:
         head = self.state.transaction.read(layout.head(self.state.id)) or {}
         return self._service.vault.seed(self.state.id, name, head["seeds"][name])
 
+    def new_recipe(self) -> SeedRecipe:
+        return self._service.vault.keyring().new_recipe(self._service.random_bytes(_RECIPE_BYTES))
+
     def replace_seeds(self) -> Commitments:
-        keyring, random_bytes = self._service.vault.keyring(), self._service.random_bytes
-        recipes = {name: keyring.new_recipe(random_bytes(_RECIPE_BYTES)) for name in SEED_NAMES}
+        recipes = {name: self.new_recipe() for name in SEED_NAMES}
         self.state.transaction.update(
             layout.head(self.state.id), campaign=self.state.campaign._asdict(), seeds=recipes
         )
@@ -59,5 +65,6 @@ class Writer:
         )
 
     def set_token(self, key_id: str, secret: bytes) -> None:
+        address, transaction = layout.key(self.state.id, key_id), self.state.transaction
         hashed = token_hash(make_token(self.state.id, key_id, secret))
-        self.state.transaction.update(layout.key(self.state.id, key_id), token_hash=hashed)
+        transaction.write(address, with_token_hash(transaction.read(address) or {}, hashed))

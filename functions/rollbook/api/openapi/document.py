@@ -72,7 +72,7 @@ def _component(kind: str, name: str) -> Json:
 
 def _operation(route: Route, schemas: Json) -> Json:
     names = list(route.path_parameters)
-    names += ["Rollbook-As"] if "campaign" in names else []
+    names += ["Rollbook-As"] if "campaign" in names and route.who else []
     if route.takes_idempotency_key:
         names.append(NONCE if route.declared.get("needs_idempotency_key") else "Idempotency-Key")
     query = schemas[name_of(route.query)]["properties"] if route.query else {}
@@ -143,9 +143,10 @@ def _errors_of(route: Route) -> Iterator[type[Refusal]]:
         yield from (refusals.NotJson, refusals.TooLarge)
     if route.who:
         yield from (refusals.Unauthenticated, refusals.TokenRevoked, refusals.Forbidden)
+    if route.who or route.function == "write":
         yield from (refusals.Busy, refusals.TimedOut, refusals.ClockInDoubt)
-        if route.function == "write":
-            yield refusals.Contended
+    if route.function == "write":
+        yield refusals.Contended
     if route.declared.get("costly"):
         yield refusals.RateLimited
     if route.takes_idempotency_key:
