@@ -185,6 +185,9 @@ Resources:
         ChangeSettings:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/v1/campaigns/{campaign}"}
+        DeleteCampaign:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/campaigns/{campaign}"}
         PutCharacter:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/campaigns/{campaign}/characters/{character}"}
@@ -194,6 +197,15 @@ Resources:
         RetireCharacter:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/campaigns/{campaign}/characters/{character}"}
+        MakeInvite:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/invites"}
+        WithdrawInvite:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/campaigns/{campaign}/invites/{invite}"}
+        Join:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/join"}
         IssueKey:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/keys"}
@@ -332,6 +344,9 @@ Resources:
         OpenFeed:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/feed"}
+        ListInvites:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/invites"}
         ListKeys:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/keys"}
@@ -593,6 +608,59 @@ Resources:
             MaximumRetryAttempts: 2
             MaximumRecordAgeInSeconds: 300
 
+  # The only role that may delete. It can write nothing, and read no secret.
+  EraseRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}
+      Policies:
+        - PolicyName: erase
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [dynamodb:BatchGetItem]
+                Resource: !GetAtt Table.Arn
+                Condition:
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: ["campaign#*"]}
+              - Effect: Allow
+                Action: [dynamodb:DeleteItem, dynamodb:Query]
+                Resource: !GetAtt Table.Arn
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: [erasing, "campaign#*", "turns#*", "budget#*", "sockets#*"]
+              - Effect: Allow
+                Action: [dynamodb:DeleteItem]
+                Resource: !GetAtt Table.Arn
+                Condition:
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [campaigns]}
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt EraseLog.Arn
+
+  EraseLog:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
+
+  EraseFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: rollbook.erasing.handler.erase
+      MemorySize: 512 # It mostly waits for DynamoDB.
+      Timeout: 59
+      Role: !GetAtt EraseRole.Arn
+      LoggingConfig: {LogGroup: !Ref EraseLog}
+      EventInvokeConfig: # The next minute's run is the retry.
+        MaximumRetryAttempts: 0
+        MaximumEventAgeInSeconds: 60
+      Events:
+        EveryMinute:
+          Type: Schedule
+          Properties: {Schedule: rate(1 minute)}
+
   Monitoring:
     Type: AWS::Serverless::Application
     Properties:
@@ -608,6 +676,7 @@ Resources:
         FeedApi: !Ref FeedApi
         ConnectFunction: !Ref ConnectFunction
         AnnounceFunction: !Ref AnnounceFunction
+        EraseFunction: !Ref EraseFunction
         AlarmEmail: !Ref AlarmEmail
 
 Outputs:

@@ -23,7 +23,7 @@ def answers():
         if answer.status < 300:
             first.setdefault(routes[fixture.event()["routeKey"]].name, answer.json)
     text = json.dumps(first, indent=2, ensure_ascii=False) + "\n"
-    return re.sub(r'("rbk\.[^.]+\.[^.]+\.)[^"]+', r"\1example-secret", text)
+    return re.sub(r'("rb[ki]\.[^"]+\.)[^".]+', r"\1example-secret", text)
 
 
 if __name__ == "__main__":

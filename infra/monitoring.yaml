@@ -12,6 +12,7 @@ Parameters:
   FeedApi: {Type: String}
   ConnectFunction: {Type: String}
   AnnounceFunction: {Type: String}
+  EraseFunction: {Type: String}
   AlarmEmail: {Type: String}
 
 Conditions:
@@ -233,6 +234,22 @@ Resources:
       AlarmActions: [!Ref Topic]
       OKActions: [!Ref Topic]
 
+  ErasingErrors:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The function that erases deleted campaigns keeps failing.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref EraseFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 3 # A later run makes up for one that fails.
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Topic]
+      OKActions: [!Ref Topic]
+
   Dashboard:
     Type: AWS::CloudWatch::Dashboard
     Properties:
@@ -242,7 +259,7 @@ Resources:
             "title": "${Stack}",
             "alarms": [
               "${ServerErrors.Arn}", "${TooManyRequests.Arn}", "${Throttles.Arn}", "${Contention.Arn}",
-              "${Latency.Arn}", "${FeedErrors.Arn}", "${FeedDelay.Arn}"]}},
+              "${Latency.Arn}", "${FeedErrors.Arn}", "${FeedDelay.Arn}", "${ErasingErrors.Arn}"]}},
           {"type": "metric", "width": 8, "height": 6, "properties": {
             "title": "Requests", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
               ["AWS/ApiGateway", "Count", "ApiId", "${Api}"],

@@ -4,7 +4,8 @@ Each class with a `code` is a row, and its docstring is the meaning that OpenAPI
 give. A refused request has written nothing, unless it is `Busy`.
 """
 
-from typing import ClassVar, Literal, NamedTuple, Self
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 _POINTERS_LENGTH = 4096
 
@@ -106,7 +107,7 @@ class Conflict(Refusal, status=409):
 
 
 class CampaignExists(Conflict, code="campaign_exists"):
-    """The campaign id is taken."""
+    """The campaign id is taken, or was a deleted campaign's."""
 
 
 class KeyExists(Conflict, code="key_exists"):
@@ -165,8 +166,20 @@ class TooManyCalls(Conflict, code="too_many_calls"):
     """The campaign would have more than 500 open calls."""
 
 
+class LogMovedOn(Conflict, code="log_moved_on"):
+    """The log does not end at the entry that `last` names."""
+
+
 class NeedsLaterVersion(Conflict, code="needs_later_version"):
     """The request depends on a setting or an entry that only a later version of Rollbook knows."""
+
+
+class CampaignDeleted(Refusal, status=410, code="campaign_deleted"):
+    """The campaign has been deleted. Only the admin token is told so."""
+
+    def __init__(self, entry: Mapping[str, Any]) -> None:
+        super().__init__(f"This campaign was deleted at {entry['at']}.")
+        self.entry = entry
 
 
 class TooLarge(Refusal, status=413, code="too_large"):
@@ -211,7 +224,7 @@ class IdempotencyKeyReused(Invalid, code="idempotency_key_reused"):
 
 
 class ConfirmationRequired(Invalid, code="confirmation_required"):
-    """Unsealing a hidden seed needs `confirm` to be true."""
+    """Unsealing a hidden seed, or deleting a campaign, needs its `confirm`."""
 
 
 class OddsTooLarge(Invalid, code="odds_too_large"):

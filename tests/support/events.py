@@ -19,6 +19,9 @@ ADMIN_TOKEN = "example-admin-token"
 # The service picks a key's id and token, so these two stand in the files for Ana's.
 KEY_ID = "a1a1a1a1a1a1a1a1"
 TOKEN = f"rbk.{CAMPAIGN}.{KEY_ID}.example-secret"
+# Likewise for an invite.
+INVITE_ID = "b2b2b2b2b2b2b2b2b"
+CODE = f"rbi.{CAMPAIGN}.open.{INVITE_ID}.example-secret"
 
 
 class Fixture(NamedTuple):
@@ -28,9 +31,12 @@ class Fixture(NamedTuple):
     appends: tuple[str, ...] = ()
     """The kinds of the entries that it adds to the log."""
 
-    def event(self, key_id=KEY_ID, token=TOKEN):
+    def event(self, real=()):
+        """`real` pairs each stand-in with what the service picked."""
         text = (FOLDER / f"{self.name}.json").read_text(encoding="utf-8")
-        return json.loads(text.replace(TOKEN, token).replace(KEY_ID, key_id))
+        for stand_in, picked in real:
+            text = text.replace(stand_in, picked)
+        return json.loads(text)
 
 
 def _creates(name, *kinds):
@@ -112,6 +118,15 @@ FIXTURES = (
     _creates("replace-token", "token_replaced"),
     Fixture("revoke-key", 200, appends=("key_revoked",)),
     Fixture("revoked-token", 401, "key_revoked"),
+    # Invites.
+    Fixture("make-invite", 201),
+    _creates("join", "key_issued"),
+    Fixture("list-invites", 200),
+    Fixture("withdraw-invite", 200),
+    Fixture("withdrawn-code", 401, "unauthenticated"),
+    # The end.
+    Fixture("delete-campaign", 202, appends=("campaign_deleted",)),
+    Fixture("deleted-campaign", 410, "campaign_deleted"),
 )
 
 
@@ -169,14 +184,16 @@ def _route_key(properties):
 
 def replay(deliver, fixtures=FIXTURES):
     """Yields each fixture and its answer, having asserted the answer's status and code."""
-    handlers, key_id, token = handlers_by_route(), KEY_ID, TOKEN
+    handlers, real = handlers_by_route(), {}
     for fixture in fixtures:
-        event = fixture.event(key_id, token)
+        event = fixture.event(real.items())
         sent = deliver(handlers[event["routeKey"]], event)
         assert "statusCode" in sent, f"{fixture.name}: {sent}"
         answer = Answer(sent["statusCode"], sent["headers"], sent["body"])
         assert answer.status == fixture.status, f"{fixture.name}: {answer.text}"
         assert fixture.code is None or answer.json["code"] == fixture.code, fixture.name
         if fixture.name in ("issue-key", "replace-token"):
-            key_id, token = answer.json["id"], answer.json["token"]
+            real |= {TOKEN: answer.json["token"], KEY_ID: answer.json["id"]}
+        if fixture.name == "make-invite":
+            real |= {CODE: answer.json["code"], INVITE_ID: answer.json["id"]}
         yield fixture, answer

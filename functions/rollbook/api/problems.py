@@ -1,13 +1,14 @@
 """Refusals as RFC 9457 problem documents."""
 
 from http import HTTPStatus
-from typing import NotRequired
+from typing import NotRequired, cast
 
 from aws_lambda_powertools.event_handler import Response
 from typing_extensions import TypedDict
 
 from rollbook import refusals
 from rollbook.api.responses import json_response
+from rollbook.service.view import EntryView
 
 # RFC 9110 renamed these two, and Python follows it only from 3.13.
 _RENAMED = {413: "Content Too Large", 422: "Unprocessable Content"}
@@ -28,6 +29,8 @@ class Problem(TypedDict):
     errors: NotRequired[list[FieldError]]
     reason: NotRequired[refusals.Lapse]
     """With a 401, if the token or the code once was good."""
+    entry: NotRequired[EntryView]
+    """With a 410: the last entry of the deleted campaign."""
 
 
 def problem_of(status: int, code: str, detail: str, request_id: str) -> Problem:
@@ -53,6 +56,8 @@ def problem_response(refusal: refusals.Refusal, request_id: str) -> Response[str
             headers["WWW-Authenticate"] = "Bearer"
             if reason:
                 problem["reason"] = reason
+        case refusals.CampaignDeleted(entry=entry):
+            problem["entry"] = cast("EntryView", entry)
         case refusals.MethodNotAllowed(allowed=methods):
             headers["Allow"] = ", ".join(methods)
     return json_response(refusal.status, problem, headers)

@@ -15,7 +15,7 @@ from rollbook.service.append import Answered
 def response_to(route: Route, event: APIGatewayProxyEventV2, returned: object) -> Response[str]:
     if isinstance(returned, Response):
         return returned
-    status, answer, headers = HTTPStatus.OK, returned, {}
+    status, answer, headers = HTTPStatus(route.status), returned, {}
     if isinstance(returned, Answered):
         answer = returned.answer
         if returned.replayed:

@@ -54,6 +54,8 @@ class Declaration(TypedDict, total=False):
     """Of the body, by name. The tests send each to a campaign, which must accept it."""
     location: Callable[[Any], str]
     """From the answer, the path at which to read what was made."""
+    status: int
+    """Of an answer that is not in `Answered`, if not 200."""
     successes: Mapping[int, str]
     """By status, for a write that does not always make something new."""
     needs_idempotency_key: bool
@@ -112,6 +114,10 @@ class Route:
     def creates(self) -> bool:
         origin: object = get_origin(self.handler.__annotations__["return"])
         return origin is Answered
+
+    @property
+    def status(self) -> int:
+        return self.declared.get("status", 200)
 
     @property
     def answer(self) -> Any:

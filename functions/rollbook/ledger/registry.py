@@ -13,6 +13,7 @@ from rollbook.rules.request import Citation
 _ALL: list[AnyKind] = [
     campaign.CAMPAIGN_OPENED,
     campaign.SETTINGS_CHANGED,
+    campaign.CAMPAIGN_DELETED,
     keys.KEY_ISSUED,
     keys.KEY_REVOKED,
     keys.TOKEN_REPLACED,

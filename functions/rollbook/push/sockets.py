@@ -7,11 +7,10 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
+from rollbook.service import layout
 from rollbook.service.context import Clock
 from rollbook.service.feed import SOCKET_SECONDS, SOCKETS_OF_A_KEY, Subscriber
-from rollbook.store.base import ABSENT, Address, Change, Document, Store, WriteConflict
-
-_PREFIX = "key#"
+from rollbook.store.base import ABSENT, Change, Document, Store, WriteConflict
 
 
 class Socket(NamedTuple):
@@ -31,7 +30,7 @@ class Sockets:
         return int(self._clock.now().timestamp())
 
     def of(self, campaign: str) -> list[Socket]:
-        low = _address(campaign, "")
+        low = layout.sockets(campaign, "")
         documents = self._store.range(low.partition, low.sort, f"{low.sort}\x7f", page_size=500)
         return [socket for each in documents for socket in self._unexpired(campaign, each)]
 
@@ -55,7 +54,7 @@ class Sockets:
                 return
 
     def _read(self, campaign: str, key_id: str) -> tuple[int, list[Socket]]:
-        address = _address(campaign, key_id)
+        address = layout.sockets(campaign, key_id)
         found = self._store.get([address]).get(address)
         return (found.version, self._unexpired(campaign, found)) if found else (ABSENT, [])
 
@@ -64,17 +63,13 @@ class Sockets:
             {"id": each.id, "token_hash": each.subscriber.token_hash, "opened": each.opened}
             for each in sockets
         ]
-        self._store.commit([Change(_address(campaign, key_id), version, {"sockets": listed})])
+        self._store.commit([Change(layout.sockets(campaign, key_id), version, {"sockets": listed})])
 
     def _unexpired(self, campaign: str, document: Document) -> list[Socket]:
         """Oldest first. The gateway has closed the rest, and the next write leaves them out."""
-        key_id = document.address.sort.removeprefix(_PREFIX)
+        key_id = document.address.sort.removeprefix(layout.sockets(campaign, "").sort)
         return [
             Socket(each["id"], Subscriber(campaign, key_id, each["token_hash"]), each["opened"])
             for each in document.data["sockets"]
             if self.now() - each["opened"] <= SOCKET_SECONDS
         ]
-
-
-def _address(campaign: str, key_id: str) -> Address:
-    return Address(f"sockets#{campaign}", _PREFIX + key_id)

@@ -7,7 +7,7 @@ from rollbook.ledger.character_requests import NewCharacter
 from rollbook.ledger.kinds.campaign import NewCampaign
 from rollbook.ledger.kinds.keys import NewKey
 from rollbook.ledger.state import Role
-from rollbook.refusals import Conflict, Unauthenticated
+from rollbook.refusals import CampaignDeleted, Conflict, Unauthenticated
 from rollbook.server.data_dir import DataDir, read_secret_file
 from rollbook.service.auth import check_token
 from rollbook.service.campaigns import open_campaign
@@ -49,13 +49,16 @@ _PARTY = {
 _DRAGON = {"Prowess": 5, "Coordination": 4, "hit_dice": 8, "armor": 2}
 
 
-def demo_token(service: Service, data: DataDir) -> str:
-    """A live `gm` token for the demo campaign, which is opened if need be."""
+def demo_token(service: Service, data: DataDir) -> str | None:
+    """A live `gm` token for the demo campaign, opened if need be, unless that has been deleted."""
     try:
         token = read_secret_file(data.demo_token)
         check_token(Context(service, token, CAMPAIGN))
     except (FileNotFoundError, Unauthenticated):
-        token = _new_token(Context(service, service.vault.admin_token(), CAMPAIGN))
+        try:
+            token = _new_token(Context(service, service.vault.admin_token(), CAMPAIGN))
+        except CampaignDeleted:
+            return None
         data.keep(data.demo_token, token)
     return token
 

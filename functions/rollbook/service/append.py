@@ -131,7 +131,7 @@ class _Append:
         sender = self._permit.holder if self._permit else credentials.key_id
         address = layout.request(self._context.campaign, sender, self._nonce)
         state = load_state(self._context, credentials, address, self.turns.address, *self._reads)
-        if earlier := state.transaction.read(address):
+        if not state.deletion and (earlier := state.transaction.read(address)):
             return self._answer_again(credentials, state, earlier)
         check_deadline()  # Signing may take a round trip of its own, for the master secret.
         last, caller = state.campaign.head["seq"], None
@@ -162,7 +162,7 @@ class _Append:
         seqs = [record.entry["seq"] for record in writer.appended]
         used = {"call": self._id, "fingerprint": self._fingerprint, "seqs": seqs}
         writer.state.transaction.write(address, writer.noted | used)
-        if seqs:
+        if seqs and not writer.state.deletion:
             add_pointers(writer.state, writer.caller.key, writer.appended)
         try:
             self.turns.commit(writer.state.transaction, started)

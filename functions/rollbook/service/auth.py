@@ -7,13 +7,20 @@ from typing import NamedTuple
 
 from rollbook.inputs.fields import is_id
 from rollbook.ledger.access import Caller
-from rollbook.ledger.state import ADMIN
-from rollbook.refusals import Forbidden, NoSuchCampaign, TokenRevoked, Unauthenticated
+from rollbook.ledger.state import ADMIN, Key, Record
+from rollbook.refusals import (
+    CampaignDeleted,
+    Forbidden,
+    NoSuchCampaign,
+    TokenRevoked,
+    Unauthenticated,
+)
 from rollbook.service import layout
 from rollbook.service.context import Context
 from rollbook.service.retry import with_retries
 from rollbook.service.state import StoredState
 from rollbook.service.tokens import owner_of, token_hash, was_replaced
+from rollbook.service.view import show
 from rollbook.store.base import Address
 
 
@@ -57,26 +64,36 @@ def load_state(context: Context, credentials: Credentials, *also: Address) -> St
 
 
 def authenticate(context: Context, credentials: Credentials, state: StoredState) -> Caller:
-    key = state.key(credentials.key_id)
     if credentials.token_hash is None:
-        if not state.campaign.head["seq"]:
-            raise _no_campaign()
-        if key is None or key.revoked_at:
-            raise _bad_acting_as()
-        return Caller(key, via=None if key == ADMIN else ADMIN.id)
+        return _as_admin(state, credentials.key_id)
+    key = _key_opened(state, credentials.key_id, credentials.token_hash)
+    if context.acting_as is not None:
+        raise Forbidden("Only the admin token may send Rollbook-As.")
+    return Caller(key)
 
-    stored = state.transaction.read(layout.key(state.id, credentials.key_id))
-    if not (key and stored):
+
+def _as_admin(state: StoredState, key_id: str) -> Caller:
+    if last := state.deletion:
+        raise CampaignDeleted(*show(state, ADMIN, [Record(last, {})]))
+    if not state.campaign.head["seq"]:
+        raise _no_campaign()
+    key = state.key(key_id)
+    if key is None or key.revoked_at:
+        raise _bad_acting_as()
+    return Caller(key, via=None if key == ADMIN else ADMIN.id)
+
+
+def _key_opened(state: StoredState, key_id: str, hashed: str) -> Key:
+    key, stored = state.key(key_id), state.transaction.read(layout.key(state.id, key_id))
+    if state.deletion or not (key and stored):
         raise _bad_token()
-    if not compare_digest(stored["token_hash"], credentials.token_hash):
-        if was_replaced(stored, credentials.token_hash):
+    if not compare_digest(stored["token_hash"], hashed):
+        if was_replaced(stored, hashed):
             raise Unauthenticated("This token has been replaced.", reason="token_replaced")
         raise _bad_token()
     if key.revoked_at:
         raise TokenRevoked("This token's key has been revoked.")
-    if context.acting_as is not None:
-        raise Forbidden("Only the admin token may send Rollbook-As.")
-    return Caller(key)
+    return key
 
 
 def load_as_caller(context: Context, *also: Address) -> tuple[StoredState, Caller]:

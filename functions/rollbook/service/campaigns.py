@@ -10,6 +10,7 @@ from rollbook.ledger.kinds.keys import NewKey
 from rollbook.ledger.settings import SettingsChange, changed, players_roll
 from rollbook.ledger.state import ADMIN, Campaign, Commitments, Key, Role, Settings
 from rollbook.proof.chain import Head
+from rollbook.refusals import CampaignExists
 from rollbook.service import layout
 from rollbook.service.append import Answered, Appended, append
 from rollbook.service.auth import Permit, check_is_admin, load_as_caller
@@ -18,7 +19,7 @@ from rollbook.service.keys import IssuedKey, KeyIssue, KeyView, key_view
 from rollbook.service.paging import Page, Paging, page_by_id
 from rollbook.service.restores import Restore, restores_of
 from rollbook.service.retry import with_retries
-from rollbook.service.state import StoredState, TornRead, campaign_in
+from rollbook.service.state import StoredState, TornRead, campaign_in, deletion_in
 from rollbook.service.writer import Writer
 
 
@@ -54,8 +55,13 @@ def open_campaign(context: Context, new: NewCampaign) -> Answered[Opened]:
         return {"campaign": _view(done.state, done.key), "key": first_key.answer(done)}
 
     opening = replace(context, campaign=campaign_id, idempotency_key=None)
-    permit = Permit(ADMIN.id, lambda state: None)
+    permit = Permit(ADMIN.id, _check_not_deleted)
     return append(opening, CAMPAIGN_OPENED, None, write, answer, permit=permit)
+
+
+def _check_not_deleted(state: StoredState) -> None:
+    if state.deletion:
+        raise CampaignExists(f"{state.id} was a deleted campaign's id, and is never used again.")
 
 
 def list_campaigns(context: Context, paging: Paging) -> Page[CampaignSummary]:
@@ -67,7 +73,8 @@ def list_campaigns(context: Context, paging: Paging) -> Page[CampaignSummary]:
         found = store.get(heads)
         if len(found) < len(heads):
             raise TornRead("a listed campaign is not there yet")
-        campaigns = (campaign_in(found[head].data) for head in heads)
+        stored = (found[head].data for head in heads)
+        campaigns = (campaign_in(each) for each in stored if not deletion_in(each))
         return {"items": list(map(_summary, campaigns)), "next": page["next"]}
 
     return with_retries(context, attempt)

@@ -113,7 +113,7 @@ def _subscriber(state: StoredState, key_id: str) -> Subscriber:
 
 def _is_live(state: StoredState, subscriber: Subscriber) -> bool:
     key = state.key(subscriber.key_id)
-    if not state.campaign.head["seq"] or key is None or key.revoked_at:
+    if not state.campaign.head["seq"] or state.deletion or key is None or key.revoked_at:
         return False
     return _subscriber(state, key.id) == subscriber
 

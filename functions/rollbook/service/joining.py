@@ -100,7 +100,7 @@ class _Seating:
         return {**key_view(key), "token": token}
 
     def _invite(self, state: StoredState) -> Invite:
-        invite = Invite.find(state, self._code.invite_id)
+        invite = None if state.deletion else Invite.find(state, self._code.invite_id)
         if invite and hmac.compare_digest(invite.code_hash, token_hash(str(self._code))):
             return invite
         raise _wrong_code()

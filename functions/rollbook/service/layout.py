@@ -10,6 +10,9 @@
     index#<index>#<seq>           a pointer to entries, for searches and stats
     invite#<id>                   an invite, which no backup has
 
+Of a deleted campaign only the head stays, and holds nothing but its last entry, as `deleted`.
+The partitions `campaigns` and `deleted` list the two sorts by id.
+
 This is a stored format: later versions must go on reading it.
 
 No backup has the other partitions, which matter only for a while or can be made again:
@@ -17,10 +20,11 @@ No backup has the other partitions, which matter only for a while or can be made
     turns#<campaign>              the writers' schedule
     budget#<campaign>             each key's budgets
     sockets#<campaign>            each key's open sockets on AWS: see push/sockets.py
+    erasing                       what is still to be removed of deleted campaigns
     signing-keys                  the JWKS on AWS: see published_keys.py
 """
 
-from typing import Any
+from typing import Any, Literal
 
 from rollbook.ledger.registry import COLLECTIONS
 from rollbook.ledger.state import KEYS, Collection
@@ -30,6 +34,11 @@ from rollbook.store.base import Address
 
 DIRECTORY = "campaigns"
 """The partition that lists the campaigns, by id."""
+DELETED = "deleted"
+ERASING = "erasing"
+
+Remains = Literal["contents", "traces"]
+"""Of a deleted campaign: its own partition, or those of `side_partitions`."""
 
 
 def partition(campaign: str) -> str:
@@ -38,6 +47,14 @@ def partition(campaign: str) -> str:
 
 def listing(campaign: str) -> Address:
     return Address(DIRECTORY, campaign)
+
+
+def deleted_listing(campaign: str) -> Address:
+    return Address(DELETED, campaign)
+
+
+def erasing(campaign: str, remains: Remains) -> Address:
+    return Address(ERASING, f"{campaign}#{remains}")
 
 
 def head(campaign: str) -> Address:
@@ -83,6 +100,15 @@ def turns(campaign: str) -> Address:
 
 def budget(campaign: str, key_id: str, name: str) -> Address:
     return Address(f"budget#{campaign}", f"{key_id}#{name}")
+
+
+def sockets(campaign: str, key_id: str) -> Address:
+    return Address(f"sockets#{campaign}", f"key#{key_id}")
+
+
+def side_partitions(campaign: str) -> list[str]:
+    beside = (turns(campaign), budget(campaign, "", ""), sockets(campaign, ""))
+    return [address.partition for address in beside]
 
 
 def actor_term(folded_name: str) -> str:

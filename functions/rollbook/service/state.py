@@ -5,7 +5,7 @@ from typing import cast
 from rollbook.inputs.fields import is_id
 from rollbook.inputs.model import Json
 from rollbook.ledger.state import Campaign, Collection, ItemT, Links, Record, State
-from rollbook.proof.chain import Entry
+from rollbook.proof.chain import Entry, Head
 from rollbook.service import layout
 from rollbook.service.transaction import Transaction
 from rollbook.store.base import Address, Store, Unavailable
@@ -31,6 +31,11 @@ class StoredState(State):
     @campaign.setter
     def campaign(self, campaign: Campaign) -> None:
         self.transaction.update(layout.head(self.id), campaign=campaign._asdict())
+
+    @property
+    def deletion(self) -> Entry | None:
+        """Its last entry, if the campaign has been deleted."""
+        return deletion_in(self.transaction.read(layout.head(self.id)) or {})
 
     def get(self, collection: Collection[ItemT], item_id: str) -> ItemT | None:
         address = layout.item(self.id, collection, item_id)
@@ -86,7 +91,14 @@ class StoredState(State):
         return StoredState(self.transaction.store, self.id)
 
 
+def deletion_in(head: Json) -> Entry | None:
+    return head.get("deleted")
+
+
 def campaign_in(head: Json) -> Campaign:
+    if last := deletion_in(head):
+        ended = Head(seq=last["seq"], hash=last["hash"])
+        return Campaign.unopened(last["campaign"])._replace(head=ended, latest_at=last["at"])
     return from_known_fields(Campaign, head["campaign"])
 
 

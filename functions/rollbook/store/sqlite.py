@@ -97,7 +97,7 @@ class SqliteStore:
             try:
                 database = self._idle.get_nowait()
             except Empty:
-                database = self._connect()
+                database = connect(self._path)
             try:
                 yield database
             finally:
@@ -105,12 +105,13 @@ class SqliteStore:
         except sqlite3.DatabaseError as error:
             raise Unavailable(f"SQLite: {error}") from error
 
-    def _connect(self) -> sqlite3.Connection:
-        database = sqlite3.connect(
-            self._path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
-        )
-        database.execute("PRAGMA synchronous = FULL")  # An answered roll survives a power cut.
-        return database
+
+def connect(path: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(
+        path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+    )
+    database.execute("PRAGMA synchronous = FULL")  # An answered roll survives a power cut.
+    return database
 
 
 def _version_of(database: sqlite3.Connection, address: Address) -> int:

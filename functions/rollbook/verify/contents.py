@@ -7,7 +7,7 @@ from typing import Any, cast
 from rollbook.inputs.model import Json
 from rollbook.ledger.access import Caller, Secrecy
 from rollbook.ledger.kind import AnyKind, Draft
-from rollbook.ledger.kinds.campaign import CAMPAIGN_OPENED
+from rollbook.ledger.kinds.campaign import CAMPAIGN_DELETED, CAMPAIGN_OPENED
 from rollbook.ledger.kinds.rolls import ROLL
 from rollbook.ledger.registry import KINDS, apply
 from rollbook.ledger.state import ADMIN, BodyWithheld, Key, Role
@@ -32,6 +32,7 @@ class ContentChecker:
         self._seeds = SeedChecker(state)
         self._halves = SecretHalfChecker()
         self._explanations = ExplanationChecker(state, report.explanations)
+        self._deleted = False
         self._to_explain: list[tuple[Json, Draft[Any] | None]] = []
 
     @contextmanager
@@ -105,6 +106,9 @@ class ContentChecker:
         key = self._state.key(entry["author"])
         if (kind is CAMPAIGN_OPENED) != (entry["seq"] == 1):
             raise Failure("a campaign is opened by its first entry, and by no other")
+        if self._deleted:
+            raise Failure("it comes after the campaign was deleted")
+        self._deleted = kind is CAMPAIGN_DELETED
         if key is None:
             raise Failure(f"its author, {entry['author']}, was never issued a key")
         if key.revoked_at:

@@ -123,7 +123,7 @@ def _successes(route: Route) -> Json:
     content = {"application/json": media}
     location = ["Location"] if "location" in route.declared else []
     if not route.creates:
-        return {"200": _response("The answer.", content, location)}
+        return {str(route.status): _response("The answer.", content, location)}
     if successes := route.declared.get("successes"):
         return {str(status): _response(it, content, location) for status, it in successes.items()}
     responses = {"201": _response("Recorded.", content, location)}
@@ -143,6 +143,8 @@ def _errors_of(route: Route) -> Iterator[type[Refusal]]:
         yield from (refusals.NotJson, refusals.TooLarge)
     if route.who:
         yield from (refusals.Unauthenticated, refusals.TokenRevoked, refusals.Forbidden)
+    if route.who and "campaign" in route.path_parameters:
+        yield refusals.CampaignDeleted
     if route.who or route.function == "write":
         yield from (refusals.Busy, refusals.TimedOut, refusals.ClockInDoubt)
     if route.function == "write":
@@ -174,6 +176,8 @@ def _example_problem(error: type[Refusal]) -> Json:
     problem = problem_of(error.status, error.default_code, detail, request_id="Zq3xVhKcDoEEJ9w=")
     if issubclass(error, refusals.Invalid):
         problem["errors"] = [{"pointer": "", "detail": detail}]
+    if error is refusals.CampaignDeleted:
+        problem |= _example_answers()["delete_campaign"]
     return {"value": problem}
 
 

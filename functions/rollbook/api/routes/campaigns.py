@@ -1,13 +1,19 @@
 from rollbook.api.route import CAMPAIGN
 from rollbook.api.router import Router
 from rollbook.ledger.access import ADMIN_ONLY, ANY_KEY
-from rollbook.ledger.kinds.campaign import CAMPAIGN_OPENED, SETTINGS_CHANGED, NewCampaign
+from rollbook.ledger.kinds.campaign import (
+    CAMPAIGN_DELETED,
+    CAMPAIGN_OPENED,
+    SETTINGS_CHANGED,
+    NewCampaign,
+)
 from rollbook.ledger.settings import SettingsChange
-from rollbook.refusals import CampaignExists
-from rollbook.service import campaigns
+from rollbook.refusals import CampaignExists, ConfirmationRequired, LogMovedOn
+from rollbook.service import campaigns, deleting
 from rollbook.service.append import Answered
 from rollbook.service.campaigns import CampaignSummary, CampaignView, Opened
 from rollbook.service.context import Context
+from rollbook.service.deleting import Deleting, Deletion
 from rollbook.service.paging import Page, Paging
 
 router = Router("Campaigns", "A campaign is one group's log, with its settings.")
@@ -61,3 +67,17 @@ def get_campaign(context: Context) -> CampaignView:
 def change_settings(context: Context, body: SettingsChange) -> CampaignView:
     """A change that changes nothing is not recorded, so a retry is safe."""
     return campaigns.change_settings(context, body)
+
+
+@router.operation(
+    "DELETE",
+    CAMPAIGN,
+    function="write",
+    who=CAMPAIGN_DELETED.writers,
+    summary="Delete a campaign",
+    errors=[ConfirmationRequired, LogMovedOn],
+    status=202,
+)
+def delete_campaign(context: Context, query: Deleting) -> Deletion:
+    """For good: it ends at once, and is erased soon after. A retry is a 410 with the same entry."""
+    return deleting.delete_campaign(context, query)

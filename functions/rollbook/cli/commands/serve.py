@@ -64,6 +64,7 @@ def serve(
     from rollbook.refusals import ClockInDoubt, Refusal
     from rollbook.server.data_dir import DataDir
     from rollbook.server.demo import demo_token, first_roll
+    from rollbook.server.erasing import start_erasing
     from rollbook.server.listener import Listener
     from rollbook.server.local import CannotServe, LocalApp
     from rollbook.store.base import Unavailable
@@ -95,4 +96,5 @@ def serve(
     # A roll lets other threads run at each call to SQLite. This is its wait for a busy one to stop.
     sys.setswitchinterval(0.0001)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    start_erasing(app, DataDir(recipe.data), table)
     listener.run()

@@ -1,7 +1,9 @@
-"""Opening a campaign, and changing its settings."""
+"""Opening a campaign, changing its settings, and deleting it."""
 
 from collections.abc import Mapping
 from typing import Any, cast
+
+from typing_extensions import TypedDict
 
 from rollbook.inputs.fields import Id, Name
 from rollbook.ledger.access import ADMIN_ONLY, GM
@@ -73,8 +75,30 @@ class SettingsChanged(EntryKind[SettingsChangedBody]):
         return _with_settings(f"{author} changes the campaign's settings", body)
 
 
+class CampaignDeletedBody(TypedDict):
+    """It holds nothing of the campaign, since it is all that stays."""
+
+
+class CampaignDeleted(EntryKind[CampaignDeletedBody]):
+    name = "campaign_deleted"
+    body_type = CampaignDeletedBody
+    writers = ADMIN_ONLY
+
+    def draft(self) -> Draft[CampaignDeletedBody]:
+        return Draft(self, CampaignDeletedBody())
+
+    def redraft(
+        self, state: State, header: Header, body: CampaignDeletedBody, key: Key
+    ) -> Draft[CampaignDeletedBody]:
+        return self.draft()
+
+    def explain(self, author: str, body: CampaignDeletedBody) -> EntryExplanation:
+        return one_line(f"{author} deletes the campaign")
+
+
 CAMPAIGN_OPENED = CampaignOpened()
 SETTINGS_CHANGED = SettingsChanged()
+CAMPAIGN_DELETED = CampaignDeleted()
 
 
 def _with_settings(summary: str, settings: Settings) -> EntryExplanation:
