@@ -97,7 +97,8 @@ def test_each_event_appends_its_entries_or_leaves_the_table_as_it_was(played):
     for fixture in events.FIXTURES:
         step = played[fixture.name]
         assert tuple(entry["kind"] for entry in step.appended) == fixture.appends, fixture.name
-        assert fixture.appends or step.after == step.before, fixture.name
+        unrecorded = fixture.name in ("make-invite", "withdraw-invite")
+        assert (step.after != step.before) == bool(fixture.appends or unrecorded), fixture.name
 
 
 def test_an_entry_is_answered_as_it_was_stored(played):
@@ -186,6 +187,13 @@ def test_sheets_and_calls(said):
     assert said("answer-call")["body"]["result"]["pool"] == 2
     assert said("cancel-call")["body"]["seq"] == 24
     assert said("retire-character")["retired_at"]
+
+
+def test_an_invite_and_the_end(said):
+    assert (said("join")["name"], said("join")["role"]) == ("Ben", "player")
+    assert [(it["uses"], it["used"]) for it in said("list-invites")["items"]] == [(5, 1)]
+    assert said("withdrawn-code")["reason"] == "invite_withdrawn"
+    assert said("deleted-campaign")["entry"] == said("delete-campaign")["entry"]
 
 
 def test_the_audit(said):

@@ -131,8 +131,9 @@ def test_every_operation_and_kind_of_entry_answers_as_documented(admin):
             event["headers"]["authorization"] = f"Bearer {admin.token}"
         return admin.app(event)
 
-    assert len(list(events.replay(deliver))) == len(events.FIXTURES)
-    assert {entry["kind"] for entry in admin_of(admin.app).read_all("entries")} == set(KINDS)
+    answers, log = events.replay_with_log(deliver, admin_of(admin.app))
+    assert tuple(answers) == events.FIXTURES
+    assert {entry["kind"] for entry in log[1:]} == set(KINDS)
 
 
 def test_an_entry_from_a_later_version_fits(gm):

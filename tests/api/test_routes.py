@@ -14,7 +14,7 @@ from tests.support.stores import MemoryStore
 EVERY_ROLE = {"viewer", "player", "auditor", "gm"}
 # From the manual's table of routes.
 ROLES = {
-    **dict.fromkeys(["open_campaign", "list_campaigns"], frozenset()),
+    **dict.fromkeys(["open_campaign", "list_campaigns", "delete_campaign"], frozenset()),
     **dict.fromkeys(["get_campaign", "odds", "find_rolls", "list_entries"], EVERY_ROLE),
     **dict.fromkeys(["get_entry", "get_stats", "list_calls", "open_feed"], EVERY_ROLE),
     **dict.fromkeys(["get_character", "list_characters"], EVERY_ROLE),

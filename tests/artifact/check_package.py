@@ -21,19 +21,21 @@ from tests.artifact.runtime import PACKAGE, running
 from tests.artifact.sam import sam
 from tests.support import events, feed_events
 from tests.support.api import MASTER_SECRET, Seat
-from tests.support.audit import verified
+from tests.support.audit import audited
 from tests.support.stack import ROOT
 
 ARM64 = ROOT / ".build" / "arm64" / "functions"
 SOURCE = ROOT / "functions" / "rollbook"
 UNCHECKED_HASH = 0b01
 ELF_AARCH64 = 183
+ERASE = "rollbook.erasing.handler.erase"
 FEED_HANDLERS = feed_events.CONNECT, feed_events.ANNOUNCE
 
 
 class Played(NamedTuple):
     functions: dict
     answers: dict
+    export: list
     first_log: str
     """Before the feed was tried."""
     whole_log: str
@@ -84,24 +86,27 @@ def played(uploaded, aws_url, sockets, tmp_path_factory):
         log = stack.enter_context(log_file.open("a"))
         functions = {
             handler: stack.enter_context(running(uploaded, handler, aws_url, variables, log))
-            for handler in {*events.handlers_by_route().values(), *FEED_HANDLERS}
+            for handler in {*events.handlers_by_route().values(), *FEED_HANDLERS, ERASE}
         }
 
         def deliver(handler, event):
             return functions[handler](event)
 
         assert [each["Status"] for each in events.deploy(deliver)] == ["SUCCESS"]
-        answers = dict(events.replay(deliver))
+        reader = functions["rollbook.api.lambda_handlers.read"]
+        admin = Seat(reader, events.ADMIN_TOKEN, events.CAMPAIGN)
+        answers, export = events.replay_with_log(deliver, admin)
         before_the_feed = log_file.read_text()
         tickets, _ = feed_events.play(deliver, sockets)
-        yield Played(functions, answers, before_the_feed, log_file.read_text(), tickets)
+        assert deliver(ERASE, {}) == {}
+        yield Played(functions, answers, export, before_the_feed, log_file.read_text(), tickets)
 
 
 def test_every_event_is_answered_and_the_log_verifies(played):
-    gateway, answers = played.functions["rollbook.api.lambda_handlers.read"], played.answers
-    assert tuple(answers) == events.FIXTURES
-    report = verified(Seat(gateway, events.ADMIN_TOKEN, events.CAMPAIGN))
-    assert report.entries == sum(len(fixture.appends) for fixture in answers)
+    assert tuple(played.answers) == events.FIXTURES
+    report = audited(played.export)
+    assert report.failure is None
+    assert report.entries == sum(len(fixture.appends) for fixture in played.answers)
 
 
 def test_each_function_stays_under_128_megabytes(played):

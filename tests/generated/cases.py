@@ -24,6 +24,7 @@ SYSTEMS = {
 BODIES = {
     "campaign_opened": "CampaignOpenedBody",
     "settings_changed": "SettingsChangedBody",
+    "campaign_deleted": "CampaignDeletedBody",
     "key_issued": "KeyBody",
     "key_revoked": "KeyBody",
     "token_replaced": "KeyBody",

@@ -11,12 +11,15 @@ import pytest
 from botocore.client import BaseClient
 from botocore.exceptions import ClientError
 
+from rollbook.erasing import eraser
 from tests.support import events, feed_events
+from tests.support.api import Seat
 from tests.support.on_lambda import deliver, stack_in_moto
 from tests.support.stack import template
 
 RESOURCES = template()["Resources"]
 FUNCTIONS = [name for name, each in RESOURCES.items() if each["Type"].endswith("::Function")]
+WRITE = RESOURCES["WriteFunction"]["Properties"]["Handler"]
 RESOURCE_IN = {
     "ROLLBOOK_TABLE": "Table",
     "ROLLBOOK_MASTER_SECRET_ID": "MasterSecret",
@@ -62,7 +65,7 @@ def needed(client, operation, asked):
                 yield from (Access(action, table, pk(key)) for key in wanted["Keys"])
         case "Query":
             yield Access(action, asked["TableName"], asked["ExpressionAttributeValues"][":pk"]["S"])
-        case "UpdateItem":
+        case "UpdateItem" | "DeleteItem":
             yield Access(action, asked["TableName"], pk(asked["Key"]))
         case "PostToConnection" | "DeleteConnection":
             url, stage = client.meta.endpoint_url, RESOURCES["FeedStage"]["Properties"]["StageName"]
@@ -154,6 +157,11 @@ def used():
         assert [each["Status"] for each in events.deploy(noted)] == ["SUCCESS"]
         list(events.replay(noted))
         feed_events.play(noted, api)
+        # The events' campaign leaves turns and budgets to erase, and this one sockets.
+        admin = Seat(lambda sent: deliver(WRITE, sent), events.ADMIN_TOKEN, "rheged")
+        admin.delete_campaign().expect(202)
+        with patch.object(eraser, "TRACES_SECONDS", 0):
+            noted(RESOURCES["EraseFunction"]["Properties"]["Handler"], {})
     used["AnnounceFunction"] |= READING_THE_STREAM
     return used
 
@@ -184,7 +192,19 @@ def test_only_one_function_can_change_or_hold_up_what_is_signed(partition):
     assert able_to(Access("dynamodb:UpdateItem", "Table", partition)) == []
 
 
-def test_only_one_function_can_sign_and_the_streams_reads_no_secret():
+def test_only_one_function_can_delete_and_it_can_write_nothing():
+    deleting = ("dynamodb:DeleteItem", "dynamodb:BatchWriteItem", "dynamodb:PartiQLDelete")
+    actions = {function: {grant.action for grant in granted(function)} for function in FUNCTIONS}
+    assert [it for it in FUNCTIONS if actions[it].intersection(deleting)] == ["EraseFunction"]
+    assert not actions["EraseFunction"] & {"dynamodb:PutItem", "dynamodb:UpdateItem"}
+    for kept in ("deleted", "signing-keys"):
+        assert able_to(Access("dynamodb:DeleteItem", "Table", kept)) == []
+
+
+def test_only_one_function_can_sign_and_those_with_no_callers_read_no_secret():
     reading = "secretsmanager:GetSecretValue"
     assert able_to(Access(reading, "MasterSecret")) == ["WriteFunction"]
-    assert set(FUNCTIONS) - set(able_to(Access(reading, "AdminToken"))) == {"AnnounceFunction"}
+    assert set(FUNCTIONS) - set(able_to(Access(reading, "AdminToken"))) == {
+        "AnnounceFunction",
+        "EraseFunction",
+    }

@@ -226,10 +226,15 @@ def idle_rows():
         "Dashboards": (1, 3.00),
         # 8,640 runs: each a function, a read and a secret's fetch, at $0.05 for 10,000.
         "Schedules that publish the JWKS": (len(made["Rule"]), 0.06),
+        "Schedules that look for a campaign to erase": (1, 43_200 * _for_an_idle_eraser()),
     }
     total = sum(number * price for number, price in parts.values())
     listed = [_row(name, n, f"${n * price:.2f}") for name, (n, price) in parts.items()]
     return [*listed, _row("In all", "", f"${total:.2f}")]
+
+
+def _for_an_idle_eraser():
+    return for_units(Counter(read=1)) + AN_INVOCATION + ITS_LOGS
 
 
 def rows():

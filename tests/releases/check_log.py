@@ -40,7 +40,8 @@ def unplayed(seat):
 
 
 def test_the_scenes_play_every_kind_and_system(newest_table):
-    assert unplayed(newest_table.gm) == set(), "Add a scene to tests/releases/scenes.py."
+    # A deletion would end the table, and has a test of its own below.
+    assert unplayed(newest_table.gm) == {"campaign_deleted"}, "Add a scene to scenes.py."
 
 
 def test_a_kind_or_system_with_no_scene_is_reported(server):
@@ -87,6 +88,16 @@ def test_the_release_accepts_a_campaign_that_opens_with_a_new_setting(release, s
     assert report["unchecked"] == {"unknown": {"count": 1, "first_seqs": [1]}}
 
 
+def test_the_release_accepts_a_log_that_ends_in_its_deletion(release, server):
+    table = Table.open(server, f"deleted-{release.name}")
+    open_rolls(table)
+    table.reveal_seeds()
+    lines = [*table.gm.export(), table.admin.delete_campaign().expect(202)["entry"]]
+    unknown = {"count": 1, "first_seqs": [len(lines) - 1]}
+    assert check_accepts(release, lines)["unchecked"] == {"unknown": unknown}
+    assert verify(TODAY, lines, strict=True)["unchecked"] == {}
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_release_accepts_old_and_new_play_mixed_at_random(release, seed):
     actions = [*chain(*THEMES), Party.counterattack, Party.roll_part, Party.void, Party.unseal]
@@ -122,6 +133,14 @@ def test_a_players_reveal_and_an_announced_key_are_nothing_new(release, tmp_path
     assert "announcements" in export[0]["jwks"]
     report = verify(release, export, strict=True)
     assert (report["unchecked"], report["rolls"]["redrawn"]) == ({}, 1)
+
+
+def test_joining_by_an_invite_is_nothing_new(release, server):
+    table = Table.open(server, f"joining-{release.name}")
+    cai = table.gm.seated(table.gm.join(table.gm.make_invite(), "Cai"))
+    table.roll(table.gm.seated(table.gm.join(table.gm.invite_back(cai))), FROLON)
+    table.reveal_seeds()
+    assert verify(release, table.gm.export(), strict=True)["unchecked"] == {}
 
 
 def test_a_new_setting_at_its_default_is_nothing_new(release, server):

@@ -134,6 +134,24 @@ class Seat:
         key = self.post("keys", {"name": name, "role": role}).expect(201)
         return replace(self, token=key["token"], id=key["id"], acting_as=None)
 
+    def make_invite(self, role="player", **more):
+        return self.post("invites", {"role": role, **more}).expect(201)
+
+    def invite_back(self, seat, **more):
+        return self.post("invites", {"key": seat.id, **more}).expect(201)
+
+    def join(self, invite, name=None, key=None):
+        """As a stranger at this seat's campaign."""
+        stranger = replace(self, token=None, acting_as=None)
+        return stranger.post("join", {"code": invite["code"], "name": name}, key=key)
+
+    def seated(self, joined):
+        key = joined.expect(201)
+        return replace(self, token=key["token"], id=key["id"], acting_as=None)
+
+    def delete_campaign(self, more=""):
+        return self.send("DELETE", f"/v1/campaigns/{self.campaign}?confirm={self.campaign}{more}")
+
     def export(self):
         """The lines of an export, as objects."""
         first = {

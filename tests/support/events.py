@@ -197,3 +197,13 @@ def replay(deliver, fixtures=FIXTURES):
         if fixture.name == "make-invite":
             real |= {CODE: answer.json["code"], INVITE_ID: answer.json["id"]}
         yield fixture, answer
+
+
+def replay_with_log(deliver, admin):
+    """The answers by fixture, and an export of the whole log, which the last events delete."""
+    answers = {}
+    for fixture, answer in replay(deliver):
+        answers[fixture] = answer
+        if fixture.name == "withdrawn-code":
+            log = admin.export()
+    return answers, [*log, answer.json["entry"]]

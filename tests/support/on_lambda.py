@@ -9,6 +9,7 @@ import boto3
 from moto import mock_aws
 
 from rollbook.api import lambda_handlers
+from rollbook.erasing import handler as erasing
 from rollbook.push import handlers
 from tests.support import events
 from tests.support.feed_events import websocket_api
@@ -19,7 +20,7 @@ def deliver(handler, event):
 
 
 def start_cold():
-    for made in (lambda_handlers.app_for, handlers.doorway, handlers.announcer):
+    for made in (lambda_handlers.app_for, handlers.doorway, handlers.announcer, erasing.eraser):
         made.cache_clear()
 
 

@@ -1,0 +1,60 @@
+"""The erasing function, on moto."""
+
+import pytest
+
+from rollbook.erasing import handler
+from rollbook.erasing.dynamodb import DynamoRemover
+from rollbook.erasing.eraser import Eraser
+from rollbook.store.base import Unavailable
+from rollbook.store.dynamodb import DynamoStore
+from tests.faults.wire import QUERY, Wire
+from tests.support.erasing import everything_in
+from tests.support.evening import play_on
+
+
+@pytest.fixture
+def store(dynamodb):
+    return DynamoStore(dynamodb, "rollbook")
+
+
+@pytest.fixture
+def run(admin, gm, dynamodb, store, clock):
+    play_on(gm, 5)
+    admin.delete_campaign().expect(202)
+    clock.sleep(60)
+    return lambda: handler.work(Eraser(store, DynamoRemover(dynamodb, "rollbook"), clock), clock)
+
+
+def throttled(deliver):
+    return 400, {"__type": "ThrottlingException"}
+
+
+def test_a_run_stops_in_time_and_the_next_goes_on(run, dynamodb, store, clock):
+    def slow(deliver):
+        clock.sleep(5)
+        return 200, deliver()
+
+    wire, before = Wire(dynamodb), len(everything_in(store))
+    wire.always, started = slow, clock.elapsed
+    run()
+    assert clock.elapsed - started == handler.WORK_SECONDS
+    wire.always = None
+    assert 2 < len(everything_in(store)) < before
+    run()
+    assert len(everything_in(store)) == 2
+
+
+def test_a_few_failures_are_waited_out_and_more_are_an_error(run, dynamodb, store):
+    wire = Wire(dynamodb)
+    wire.script("DeleteItem", *[throttled] * 9)
+    with pytest.raises(Unavailable):
+        run()
+    run()
+    assert len(everything_in(store)) == 2
+
+
+@pytest.mark.parametrize("page", [b"", {"Items": [], "LastEvaluatedKey": {"pk": {"S": "x"}}}])
+def test_an_answer_that_says_nothing_does_not_mean_that_nothing_is_left(dynamodb, page):
+    Wire(dynamodb).script(QUERY, lambda deliver: (200, page))
+    with pytest.raises(Unavailable):
+        DynamoRemover(dynamodb, "rollbook").some_in("campaign#hen-ogledd")
