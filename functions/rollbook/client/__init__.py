@@ -2,6 +2,7 @@
 
 from rollbook.client.alarms import Alarm
 from rollbook.client.errors import (
+    CampaignDeleted,
     Conflict,
     Forbidden,
     Invalid,
@@ -18,8 +19,10 @@ from rollbook.client.shapes import (
     Character,
     Entry,
     FeedAddress,
+    Invite,
     IssuedKey,
     Key,
+    NewInvite,
     Opened,
     Review,
     Stats,
@@ -28,6 +31,7 @@ from rollbook.client.shapes import (
 __all__ = [
     "Alarm",
     "Campaign",
+    "CampaignDeleted",
     "Character",
     "Conflict",
     "Entry",
@@ -35,9 +39,11 @@ __all__ = [
     "FileMemory",
     "Forbidden",
     "Invalid",
+    "Invite",
     "IssuedKey",
     "Key",
     "Memory",
+    "NewInvite",
     "NotFound",
     "Opened",
     "RateLimited",

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _FIRST_PAGE = 50
 _LARGEST_PAGE = 500
+_INVITE = re.compile(r"rbi\.(?P<campaign>[\w-]+)\.[\w-]+\.[\w-]+\.[\w-]{43,}", re.ASCII)
 
 
 class Write(NamedTuple):
@@ -81,6 +82,13 @@ class Caller:
     def ticket(self, retries: int | None = None) -> Json:
         path = self.path("feed")
         return self.connection.call("POST", path, self.headers, None, {}, retries=retries)
+
+    def join(self, invite: str, body: Json, key: str | None) -> Json:
+        """As no one, in the invite's campaign, whoever and wherever this caller is."""
+        if not (code := _INVITE.search(invite)):
+            raise ValueError("That is not a whole invite link or code. It may have been cut short.")
+        stranger = Caller.with_token(self.connection, None, code["campaign"])
+        return stranger.append(stranger.path("join"), {"code": code[0], **body}, key)
 
     def see(self, entries: list[Json]) -> list[Entry]:
         return cast("list[Entry]", entries)

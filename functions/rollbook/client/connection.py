@@ -108,6 +108,8 @@ class Connection:
             status=status,
             request_id=problem.get("request_id"),
             errors=problem.get("errors", ()),
+            reason=problem.get("reason"),
+            entry=problem.get("entry"),
             retry_after=retry_after,
         )
 

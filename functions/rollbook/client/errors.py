@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rollbook.client.shapes import FieldError
+from rollbook.client.shapes import Entry, FieldError
 
 
 class RollbookError(Exception):
@@ -17,6 +17,8 @@ class RollbookError(Exception):
         request_id: str | None = None,
         errors: Sequence[FieldError] = (),
         retry_after: float | None = None,
+        reason: str | None = None,
+        entry: Entry | None = None,
     ) -> None:
         super().__init__(detail)
         self.detail = detail
@@ -25,6 +27,8 @@ class RollbookError(Exception):
         self.request_id = request_id
         self.errors = list(errors)
         self.retry_after = retry_after
+        self.reason = reason
+        self.entry = entry
         self.idempotency_key: str | None = None
 
 
@@ -33,7 +37,11 @@ class Invalid(RollbookError):
 
 
 class Unauthenticated(RollbookError):
-    """401: the token is not valid for this campaign."""
+    """401: the token or invite is not valid for this campaign.
+
+    If it once was, `reason` may say what became of it: `token_replaced`, `invite_spent`,
+    `invite_expired` or `invite_withdrawn`.
+    """
 
 
 class Forbidden(RollbookError):
@@ -46,6 +54,10 @@ class NotFound(RollbookError):
 
 class Conflict(RollbookError):
     """409: the request is sound, but the campaign's past rules it out."""
+
+
+class CampaignDeleted(RollbookError):
+    """410, for the admin token. `entry` is the signed record of the deletion."""
 
 
 class RateLimited(RollbookError):
@@ -65,6 +77,7 @@ _BY_STATUS: dict[int, type[RollbookError]] = {
     403: Forbidden,
     404: NotFound,
     409: Conflict,
+    410: CampaignDeleted,
     413: Invalid,
     422: Invalid,
     429: RateLimited,

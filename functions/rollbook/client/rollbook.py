@@ -12,7 +12,7 @@ import httpx
 from rollbook.client.alarms import Alarm, log_alarm
 from rollbook.client.caller import Caller, Write
 from rollbook.client.connection import Connection
-from rollbook.client.errors import Conflict, RollbookError, Unavailable
+from rollbook.client.errors import CampaignDeleted, Conflict, RollbookError, Unavailable
 from rollbook.client.following import Follower
 from rollbook.client.memory import Memory
 from rollbook.client.shapes import (
@@ -20,9 +20,11 @@ from rollbook.client.shapes import (
     Character,
     Entry,
     FeedAddress,
+    Invite,
     IssuedKey,
     Json,
     Key,
+    NewInvite,
     Opened,
     Review,
     Stats,
@@ -127,6 +129,18 @@ class Rollbook:
         change = _settings(name, house_rules, players_enter_faces, players_roll)
         return cast("Campaign", self._call("PATCH", self._path(), change))
 
+    def delete_campaign(self, confirm: str, *, last: int | None = None) -> Entry:
+        """For good. `confirm` is its id. Returns the one entry that stays, also when repeated.
+
+        With `last`, it is a `Conflict` unless the log still ends at that `seq`.
+        """
+        try:
+            entry = self._call("DELETE", self._path(), None, confirm=confirm, last=last)["entry"]
+        except CampaignDeleted as error:
+            if not (entry := error.entry):
+                raise
+        return self._caller.see([entry])[0]
+
     # Keys
 
     def issue_key(self, name: str, role: str, *, idempotency_key: str | None = None) -> IssuedKey:
@@ -140,6 +154,44 @@ class Rollbook:
 
     def keys(self) -> Iterator[Key]:
         return self._caller.items(self._path("keys"))
+
+    # Invites
+
+    def invite(
+        self,
+        role: str = "player",
+        *,
+        name: str | None = None,
+        uses: int | None = None,
+        hours: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> NewInvite:
+        """A code with which `uses` people (1) may each `join` within `hours` (72)."""
+        body = _given(role=role, name=name, uses=uses, hours=hours)
+        return cast("NewInvite", self._caller.append(self._path("invites"), body, idempotency_key))
+
+    def invite_back(
+        self, key_id: str, *, hours: int | None = None, idempotency_key: str | None = None
+    ) -> NewInvite:
+        """A code that gives that key a new token, for someone who has lost their device."""
+        body = _given(key=key_id, hours=hours)
+        return cast("NewInvite", self._caller.append(self._path("invites"), body, idempotency_key))
+
+    def invites(self) -> Iterator[Invite]:
+        """The open ones, without their codes, soonest to expire first."""
+        return self._caller.items(self._path("invites"))
+
+    def withdraw_invite(self, invite_id: str) -> Invite:
+        return cast("Invite", self._call("DELETE", self._path("invites", invite_id)))
+
+    def join(
+        self, code: str, name: str | None = None, *, idempotency_key: str | None = None
+    ) -> IssuedKey:
+        """Take up an invite, by its code or its link. It needs no token and no campaign.
+
+        With the code, an `idempotency_key` gives the token again, so keep it as secret as one.
+        """
+        return cast("IssuedKey", self._caller.join(code, _given(name=name), idempotency_key))
 
     # Characters
 

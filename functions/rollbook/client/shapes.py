@@ -26,6 +26,27 @@ class IssuedKey(Key):
     """`None` only when an `idempotency_key` of the caller's own was replayed."""
 
 
+class Invite(TypedDict):
+    id: str
+    role: str
+    name: str | None
+    """`None` if whoever joins chooses it."""
+    key: str | None
+    """The id of the key to which it gives a new token, if it makes no new key."""
+    uses: int
+    used: int
+    state: str
+    """`open`, `spent`, `expired` or `withdrawn`."""
+    made_by: str
+    made_at: str
+    expires_at: str
+
+
+class NewInvite(Invite):
+    code: str
+    """Whoever has it may join, so keep it out of logs. Its link is `<address>/#invite=<code>`."""
+
+
 class Restore(TypedDict):
     seq: int
     """The last entry that came from the backup."""
