@@ -4,8 +4,8 @@ import heapq
 import itertools
 from collections import Counter
 
-from rollbook.client import connection, feed_socket, following
-from rollbook.client.feed_socket import Activity
+from rollbook.client import async_connection, feed_socket
+from rollbook.client.base_feed_socket import Activity
 from rollbook.service.feed import message
 from tests.client.wire import Wire, delivered
 from tests.support.cast import FROLON
@@ -18,14 +18,15 @@ class Curtain(Exception):
 class Stage(Wire):
     """`fate` befalls each request, and `handshake` each new socket."""
 
-    def __init__(self, gm, clock, monkeypatch):
-        super().__init__(gm.app, clock, monkeypatch)
+    def __init__(self, gm, clock, monkeypatch, loop):
+        super().__init__(gm.app, clock, monkeypatch, loop)
         self.gm, self.fate, self.handshake = gm, delivered, ScriptedSocket.open
         self.sockets, self.asked, self.arrivals = [], [], []
         self._timetable, self._order = [], itertools.count()
         monkeypatch.setattr(feed_socket, "FeedSocket", self._new_socket)
-        monkeypatch.setattr(connection, "sleep", self.pass_time)
-        monkeypatch.setattr(following, "sleep", self.pass_time)
+        monkeypatch.setattr(async_connection, "AsyncFeedSocket", self._new_socket)
+        monkeypatch.setattr(async_connection.AsyncConnection, "_keep", lambda _, task: task)
+        self.sleep = self.pass_time
 
     def at(self, moment, action, *arguments):
         heapq.heappush(self._timetable, (moment, next(self._order), action, arguments))
@@ -91,6 +92,8 @@ class Stage(Wire):
 
 
 class ScriptedSocket:
+    task = None
+
     def __init__(self, stage):
         self.stage, self.made_at = stage, stage.clock.elapsed
         self.is_open = self.closed_by_client = self._opened = False
@@ -106,7 +109,7 @@ class ScriptedSocket:
         self.closed_by_client = True
         self.end()
 
-    def wait(self, seconds):
+    async def activity(self, seconds):
         self.stage.pass_time(seconds, lambda: self._opened or self.messages or self._ended)
         activity = Activity(self._opened, self.messages, self._ended)
         self._opened, self.messages = False, []

@@ -31,8 +31,8 @@ GARBLED = [
 
 
 @pytest.fixture
-def stage(gm, ana, clock, monkeypatch):
-    return Stage(gm, clock, monkeypatch)
+def stage(gm, ana, clock, monkeypatch, loop):
+    return Stage(gm, clock, monkeypatch, loop)
 
 
 @pytest.fixture(params=["without a memory", "with a memory"])
@@ -203,10 +203,10 @@ def test_a_revoked_key_ends_it(stage, gm, ana, memory, socket_ends, found_at):
 
 @pytest.mark.parametrize(("told", "found_at"), [(False, 60), (True, 30)])
 def test_a_memory_finds_a_log_cut_short_behind_an_open_socket(
-    tmp_path, clock, monkeypatch, told, found_at
+    tmp_path, clock, monkeypatch, loop, told, found_at
 ):
     gm = admin_of(Cheat(tmp_path)).open_campaign()
-    stage, alarms = Stage(gm, clock, monkeypatch), []
+    stage, alarms = Stage(gm, clock, monkeypatch, loop), []
     gm.post("/cheat/save?campaign=hen-ogledd").expect(200)
     stage.at(10, stage.roll), stage.at(11, stage.roll)
     stage.at(20, gm.post, "/cheat/cut?campaign=hen-ogledd")

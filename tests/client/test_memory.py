@@ -12,7 +12,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from rollbook import client
-from rollbook.client import chain, signers
+from rollbook.client import chain
 from tests.client.wire import Notebook, Wire, answer_lost, answering, delivered, request_lost
 from tests.support import reference
 from tests.support.api import admin_of
@@ -56,11 +56,10 @@ def edited(change):
 
 
 @pytest.fixture
-def table(tmp_path, clock, monkeypatch):
+def table(tmp_path, clock, monkeypatch, loop):
     cheat = Cheat(tmp_path)
-    monkeypatch.setattr(signers, "sleep", clock.sleep)
     party = seat_the_party(admin_of(cheat), players_enter_faces=True)
-    return Table(cheat, Wire(cheat, clock, monkeypatch), party, Notebook(), [])
+    return Table(cheat, Wire(cheat, clock, monkeypatch, loop), party, Notebook(), [])
 
 
 def test_an_honest_evening_raises_nothing(table):
@@ -339,9 +338,9 @@ def test_a_long_gap_is_closed_over_several_looks(table, monkeypatch):
     assert held == [[19, 34], [29, 34], [34]]
 
 
-def test_following_notices_a_shorter_log_and_goes_on_from_its_end(table, clock, monkeypatch):
+def test_following_notices_a_shorter_log_and_goes_on_from_its_end(table, clock):
     table.trick("save")
-    feed = table.client().follow(interval=30)
+    feed = table.client().follow(after=9, interval=30)
     table.client().roll_batch([FROLON] * 3)
     assert [entry["seq"] for entry in islice(feed, 3)] == [10, 11, 12]
     table.trick("cut")
@@ -351,7 +350,7 @@ def test_following_notices_a_shorter_log_and_goes_on_from_its_end(table, clock, 
         if table.told:
             table.party.gm.roll(FROLON)
 
-    monkeypatch.setattr("rollbook.client.following.sleep", pause)
+    table.wire.sleep = pause
     assert (next(feed)["seq"], table.kinds()) == (10, ["shortened"])
 
 
@@ -512,7 +511,7 @@ def test_a_restore_under_a_roll_is_told_as_one(table):
 
 def test_following_goes_back_to_where_a_restore_left_the_log(table):
     table.trick("save")
-    feed = table.client().follow()
+    feed = table.client().follow(after=9)
     table.client().roll_batch([FROLON] * 4)
     assert [entry["seq"] for entry in islice(feed, 4)] == [10, 11, 12, 13]
     table.trick("restore")

@@ -31,7 +31,7 @@ def test_importing_it_loads_none_of_the_service():
     script = "import sys, rollbook.client; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert not loaded & {"boto3", "botocore", "aws_lambda_powertools", "pydantic", "cryptography"}
-    assert "websockets" not in loaded
+    assert not loaded & {"asyncio", "websockets"}
     assert "httpx" in loaded
 
 
@@ -169,9 +169,9 @@ def test_sheets_calls_and_their_filters_reach_the_service(wire, admin, gm, ana):
         assert player.stats(**scope)["covered"] == {"first_seq": 8, "last_seq": 8}
 
 
-def test_following_starts_at_the_call_and_loses_nothing_in_an_outage(wire, gm):
+def test_following_starts_at_the_call_and_loses_nothing_in_an_outage(wire, gm, loop):
     rollbook = wire.client(gm)
-    feed = rollbook.follow()
+    feed = rollbook.follow(after=2 if loop else None)  # An async one starts when it is first read.
     for _ in range(3):
         rollbook.roll_batch([FROLON] * 25)
     wire.fates = [delivered, *[request_lost] * 12, delivered, after(lambda: gm.roll(FROLON))]

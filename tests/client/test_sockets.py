@@ -12,7 +12,7 @@ from contextlib import ExitStack
 import pytest
 
 from rollbook import client
-from rollbook.client import feed_socket, pace
+from rollbook.client import base_feed_socket, pace
 from rollbook.client.feed_socket import FeedSocket
 from rollbook.service import feed as service_feed
 from tests.support.api import admin_of, make_app
@@ -105,7 +105,7 @@ def test_closing_closes_the_socket(rollbook, gm, when_idle, closed):
 
 
 def test_a_slow_reader_is_kept_only_the_latest_messages(rollbook, gm, monkeypatch):
-    monkeypatch.setattr(feed_socket, "MAX_WAITING", 2)
+    monkeypatch.setattr(base_feed_socket, "MAX_WAITING", 2)
     feed = FeedSocket(rollbook.open_feed()["url"], PATIENCE)
     assert feed.wait(PATIENCE).opened
     for _ in range(4):

@@ -1,8 +1,10 @@
 """Joins a client to the real handlers in this process, over a network that fails when told to."""
 
+import asyncio
+
 import httpx
 
-from rollbook.client import Rollbook, connection, following
+from rollbook.client import AsyncRollbook, Rollbook, async_connection, connection, following
 from rollbook.server.gateway import make_event
 
 URL = "https://rollbook.test"
@@ -44,18 +46,32 @@ class Notebook(dict):
         self[name] = change(self.get(name))
 
 
-class Wire(httpx.BaseTransport):
-    """`fates` decides what becomes of the next requests. Sleeping moves the service's clock."""
+class Wire(httpx.BaseTransport, httpx.AsyncBaseTransport):
+    """`fates` decides what becomes of the next requests. Sleeping moves the service's clock.
 
-    def __init__(self, app, clock, monkeypatch):
-        self.app, self.clock = app, clock
+    Given a `LoopThread`, its clients are async ones that run there.
+    """
+
+    def __init__(self, app, clock, monkeypatch, loop=None):
+        self.app, self.clock, self.loop = app, clock, loop
         self.fates, self.requests, self.pauses = [], [], []
-        monkeypatch.setattr(connection, "sleep", self._sleep)
-        monkeypatch.setattr(following, "sleep", self._sleep)
+        monkeypatch.setattr(connection, "sleep", lambda seconds: self.sleep(seconds))
+        monkeypatch.setattr(async_connection, "sleep", self._sleep_async)
         monkeypatch.setattr(following, "monotonic", clock.monotonic)
 
     def client(self, seat, **options):
+        if self.loop:
+            return self.loop.blocking(self.async_client(seat, **options))
         return Rollbook(URL, seat.token, transport=self, **options)
+
+    def async_client(self, seat, **options):
+        return AsyncRollbook(URL, seat.token, transport=self, **options)
+
+    async def handle_async_request(self, request):
+        return await asyncio.to_thread(self.handle_request, request)  # A fate may use a client.
+
+    async def _sleep_async(self, seconds):
+        await asyncio.to_thread(self.sleep, seconds)
 
     def handle_request(self, request):
         self.requests.append(request)
@@ -69,7 +85,7 @@ class Wire(httpx.BaseTransport):
 
         return (self.fates.pop(0) if self.fates else delivered)(request, deliver)
 
-    def _sleep(self, seconds):
+    def sleep(self, seconds):
         self.pauses.append(seconds)
         self.clock.sleep(seconds)
         assert len(self.pauses) < 200, "waiting for something that is not coming"

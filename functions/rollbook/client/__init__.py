@@ -1,6 +1,7 @@
 """A client for a Rollbook service. Every call is retried, and a retry never rolls twice."""
 
 from rollbook.client.alarms import Alarm
+from rollbook.client.async_rollbook import AsyncRollbook
 from rollbook.client.errors import (
     CampaignDeleted,
     Conflict,
@@ -30,6 +31,7 @@ from rollbook.client.shapes import (
 
 __all__ = [
     "Alarm",
+    "AsyncRollbook",
     "Campaign",
     "CampaignDeleted",
     "Character",

@@ -2,12 +2,15 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 from urllib.parse import quote
 
-from rollbook.client.connection import Connection
+from rollbook.client.alarms import Alarm
+from rollbook.client.base_connection import BaseConnection
+from rollbook.client.errors import CampaignDeleted
+from rollbook.client.memory import Memory
 from rollbook.client.remembered import Remembered
 from rollbook.client.shapes import Entry, Json
 
@@ -35,18 +38,27 @@ class Write(NamedTuple):
 class Caller:
     """One with no memory, who takes the service at its word."""
 
-    connection: Connection
+    connection: BaseConnection
     headers: dict[str, str] = field(repr=False)
     key_id: str
     campaign: str | None
 
     @classmethod
-    def with_token(cls, connection: Connection, token: str | None, campaign: str | None) -> Self:
+    def with_token(
+        cls, connection: BaseConnection, token: str | None, campaign: str | None
+    ) -> Self:
         token = (token or "").strip()
         headers = {"Authorization": f"Bearer {_visible('token', token)}"} if token else {}
         own = re.fullmatch(r"rbk\.([^.]+)\.([^.]+)\.[^.]+", token)
         its_campaign, key_id = own.groups() if own else (None, "admin")
         return cls(connection, headers, key_id, campaign or its_campaign)
+
+    def with_memory(self, memory: Memory | None, on_alarm: Callable[[Alarm], object]) -> "Caller":
+        if memory is None:
+            return self
+        from rollbook.client.checking_caller import CheckingCaller  # It loads the cryptography.
+
+        return CheckingCaller(**vars(self), memory=memory, on_alarm=on_alarm)
 
     def acting_as(self, key_id: str) -> Self:
         headers = self.headers | {"Rollbook-As": _visible("key id", key_id)}
@@ -66,45 +78,55 @@ class Caller:
             raise ValueError("Name the campaign: only a key's token names its own.")
         return "/v1/campaigns/" + "/".join(map(_path_step, (self.campaign, *steps)))
 
-    def call(
+    async def call(
         self, method: str, path: str, body: Mapping[str, Any] | None = None, /, **query: object
     ) -> Json:
-        return self._send(method, path, self.headers, body, query)
+        return await self._send(method, path, self.headers, body, query)
 
-    def look(self) -> Json:
+    async def look(self) -> Json:
         """The campaign."""
-        return self._get()
+        return await self._get()
 
-    def may_have_entries(self, after: int) -> bool:
+    async def may_have_entries(self, after: int) -> bool:
         """Whether the log is worth reading."""
         return True
 
-    def ticket(self, retries: int | None = None) -> Json:
+    async def ticket(self, retries: int | None = None) -> Json:
         path = self.path("feed")
-        return self.connection.call("POST", path, self.headers, None, {}, retries=retries)
+        return await self.connection.call("POST", path, self.headers, None, {}, retries=retries)
 
-    def join(self, invite: str, body: Json, key: str | None) -> Json:
+    async def join(self, invite: str, body: Json, key: str | None) -> Json:
         """As no one, in the invite's campaign, whoever and wherever this caller is."""
         if not (code := _INVITE.search(invite)):
             raise ValueError("That is not a whole invite link or code. It may have been cut short.")
         stranger = Caller.with_token(self.connection, None, code["campaign"])
-        return stranger.append(stranger.path("join"), {"code": code[0], **body}, key)
+        return await stranger.append(stranger.path("join"), {"code": code[0], **body}, key)
 
-    def see(self, entries: list[Json]) -> list[Entry]:
+    async def delete(self, confirm: str, last: int | None) -> Entry:
+        """The campaign. A retry is refused with the entry that the first attempt wrote."""
+        try:
+            answer = await self.call("DELETE", self.path(), confirm=confirm, last=last)
+        except CampaignDeleted as error:
+            return error.entry
+        return cast("Entry", answer["entry"])
+
+    async def see(self, entries: list[Json]) -> list[Entry]:
         return cast("list[Entry]", entries)
 
-    def items(self, path: str, **query: object) -> Iterator[Any]:
-        for page in self._pages(path, query):
-            yield from page
+    async def items(self, path: str, **query: object) -> AsyncIterator[Any]:
+        async for page in self._pages(path, query):
+            for item in page:
+                yield item
 
-    def entries(self, path: str, **query: object) -> Iterator[Entry]:
-        for page in self._pages(path, query):
-            yield from self.see(page)
+    async def entries(self, path: str, **query: object) -> AsyncIterator[Entry]:
+        async for page in self._pages(path, query):
+            for entry in await self.see(page):
+                yield entry
 
-    def log(self, after: int) -> Iterator[Entry]:
+    def log(self, after: int) -> AsyncIterator[Entry]:
         return self.entries(self.path("entries"), after=after)
 
-    def append(
+    async def append(
         self,
         path: str,
         body: Mapping[str, Any] | None,
@@ -114,23 +136,23 @@ class Caller:
         wait: bool = True,
     ) -> Json:
         headers = self.headers | {"Idempotency-Key": _given_or_new(key)}
-        return self._send(method, path, headers, body, {}, wait=wait)
+        return await self._send(method, path, headers, body, {}, wait=wait)
 
-    def record(self, write: Write, key: str | None) -> Entry:
-        return self._record(write, _given_or_new(key), lambda entry: [entry])[0]
+    async def record(self, write: Write, key: str | None) -> Entry:
+        return (await self._record(write, _given_or_new(key), lambda entry: [entry]))[0]
 
-    def record_many(self, write: Write, key: str | None) -> list[Entry]:
-        return self._record(write, _given_or_new(key), lambda answer: list(answer["items"]))
+    async def record_many(self, write: Write, key: str | None) -> list[Entry]:
+        return await self._record(write, _given_or_new(key), lambda answer: list(answer["items"]))
 
-    def _record(
+    async def _record(
         self, write: Write, key: str, entries_in: Callable[[Json], list[Any]]
     ) -> list[Entry]:
-        return entries_in(self.append(write.path, write.body, key))
+        return entries_in(await self.append(write.path, write.body, key))
 
-    def _get(self, *steps: str | int, **query: object) -> Json:
-        return self.connection.call("GET", self.path(*steps), self.headers, None, query)
+    async def _get(self, *steps: str | int, **query: object) -> Json:
+        return await self.connection.call("GET", self.path(*steps), self.headers, None, query)
 
-    def _send(
+    async def _send(
         self,
         method: str,
         path: str,
@@ -140,13 +162,13 @@ class Caller:
         *,
         wait: bool = True,
     ) -> Json:
-        return self.connection.call(method, path, headers, body, query, wait=wait)
+        return await self.connection.call(method, path, headers, body, query, wait=wait)
 
-    def _pages(self, path: str, query: Mapping[str, object]) -> Iterator[list[Json]]:
+    async def _pages(self, path: str, query: Mapping[str, object]) -> AsyncIterator[list[Json]]:
         """A small page first, since many callers want only the first few."""
         place: Json = {"limit": _FIRST_PAGE}
         while True:
-            match self.call("GET", path, **query, **place):
+            match await self.call("GET", path, **query, **place):
                 case {"items": list(items), "next": cursor}:
                     yield items
                 case _:

@@ -1,11 +1,12 @@
 """What a client with a memory checks, around each request."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from rollbook.client import alarms
 from rollbook.client.asked import MISSHAPEN, Asked
+from rollbook.client.base_connection import BaseConnection
 from rollbook.client.chain import NO_GOOD_ANSWER, Chain, Get, Lost
 from rollbook.client.errors import RollbookError
 from rollbook.client.record import Record
@@ -25,66 +26,72 @@ class Checker:
     """For one campaign. Once a write has been sent, what it finds is an alarm, never an error."""
 
     def __init__(
-        self, campaign: str, record: Record, get: Get, get_jwks: Callable[[], Json]
+        self,
+        connection: BaseConnection,
+        campaign: str,
+        record: Record,
+        get: Get,
+        get_jwks: Callable[[], Awaitable[Json]],
     ) -> None:
         self.record = record
         self._get = get
-        self._signers = Signers(campaign, record, get_jwks)
+        self._signers = Signers(connection, campaign, record, get_jwks)
         self._chain = Chain(record, self._signers, get)
         self._has_looked = False
 
-    def look(self) -> Json:
+    async def look(self) -> Json:
         """Reads the campaign, and chains its head to the one remembered."""
         # Read first: another caller may remember a later head while this request is on its way.
-        known = self.record.read()
-        campaign = self._get()
+        known = await self.record.read()
+        campaign = await self._get()
         try:
             if not known.keys:
-                self._signers.pin_first()
-            with self._chain.noting_a_loss(known):
-                self._chain.catch_up(known, campaign)
+                await self._signers.pin_first()
+            async with self._chain.noting_a_loss(known):
+                await self._chain.catch_up(known, campaign)
         except MISSHAPEN as error:
             raise _cannot_be_checked(repr(error)) from error
         for name, write in self.record.latest.unsettled.items():
-            self._settle(name, write)
+            await self._settle(name, write)
         self._has_looked = True
         return campaign
 
-    def look_once(self) -> None:
+    async def look_once(self) -> None:
         if not self._has_looked:
             with suppress(RollbookError):
-                self.look()
+                await self.look()
 
-    def see(self, entries: list[Json]) -> list[Json]:
+    async def see(self, entries: list[Json]) -> list[Json]:
         """Returns the headers of those that are well signed."""
-        if not (entries and (known := self.record.read()).keys):
+        if not (entries and (known := await self.record.read()).keys):
             return []
-        headers = self._signers.signed(entries)
-        with self._chain.noting_a_loss(known):
-            self._chain.take(headers)
+        headers = await self._signers.signed(entries)
+        async with self._chain.noting_a_loss(known):
+            await self._chain.take(headers)
         return headers
 
-    def see_end(self, last: int, known: Remembered) -> None:
+    async def see_end(self, last: int, known: Remembered) -> None:
         """A listing of the log, begun when `known` was read, has stopped at `last`."""
-        with self._chain.noting_a_loss(known):
+        async with self._chain.noting_a_loss(known):
             if known.furthest and last < known.furthest["seq"]:
                 raise Lost(known.furthest)
 
-    def asking(self, asked: Asked, call: int | None) -> Asking:
+    async def asking(self, asked: Asked, call: int | None) -> Asking:
         """Before a write is sent, so that the service is bound before it knows a roll's nonce."""
-        commitments = _commitments_in(self.look()) if asked.kind == "roll" else None
+        commitments = _commitments_in(await self.look()) if asked.kind == "roll" else None
         if call:
-            entry = self._get("entries", call)
-            self.see([entry])
+            entry = await self._get("entries", call)
+            await self.see([entry])
             if str(entry.get("seq")) != str(call):
                 raise _cannot_be_checked(f"it is not entry {call}")
             asked = asked._replace(call=entry)
-        return Asking(asked, self.record.edit(lambda it: it.sending(_name_of(asked), commitments)))
+        write = await self.record.edit(lambda it: it.sending(_name_of(asked), commitments))
+        return Asking(asked, write)
 
-    def answered(self, asking: Asking, entries: list[Json]) -> None:
-        name, answer = _name_of(asking.asked), next(iter(self.see(entries)), None)
+    async def answered(self, asking: Asking, entries: list[Json]) -> None:
+        name, answer = _name_of(asking.asked), next(iter(await self.see(entries)), None)
         if faults := asking.asked.faults_in(entries):
-            self.record.add(alarms.wrong_answer(asking.asked._asdict(), entries, faults))
+            await self.record.add(alarms.wrong_answer(asking.asked._asdict(), entries, faults))
         if not answer:
             return
 
@@ -93,21 +100,23 @@ class Checker:
             write["answer"] = answer
             return write
 
-        write = self.record.edit(note)
+        write = await self.record.edit(note)
         if _is_new_roll(write, answer) and _names_another_seed(entries[0], write):
-            self.record.add(alarms.seed_changed(answer))
-        self._settle(name, write)
+            await self.record.add(alarms.seed_changed(answer))
+        await self._settle(name, write)
 
-    def _settle(self, name: str, write: Unsettled) -> None:
+    async def _settle(self, name: str, write: Unsettled) -> None:
         """Chains an answer to the log as it was before. If it cannot yet, each look tries again."""
         if not (answer := write["answer"]):
             return
-        with suppress(*NO_GOOD_ANSWER), self._chain.noting_a_loss(self.record.latest):
-            between = self._chain.between(write["head"], answer) if write["head"] else []
-            # A blind roll shows no commitment, so only this tells of it.
-            if _is_new_roll(write, answer) and any(it["kind"] == "seed_revealed" for it in between):
-                self.record.add(alarms.seed_changed(answer))
-            self.record.edit(lambda remembered: remembered.unsettled.pop(name, None))
+        with suppress(*NO_GOOD_ANSWER):
+            async with self._chain.noting_a_loss(self.record.latest):
+                between = await self._chain.between(write["head"], answer) if write["head"] else []
+                # A blind roll shows no commitment, so only this tells of it.
+                rotated = any(it["kind"] == "seed_revealed" for it in between)
+                if _is_new_roll(write, answer) and rotated:
+                    await self.record.add(alarms.seed_changed(answer))
+                await self.record.edit(lambda remembered: remembered.unsettled.pop(name, None))
 
 
 def _name_of(asked: Asked) -> str:

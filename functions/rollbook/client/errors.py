@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rollbook.client.shapes import Entry, FieldError
+from rollbook.client.shapes import Entry, FieldError, Json
 
 
 class RollbookError(Exception):
@@ -18,7 +18,6 @@ class RollbookError(Exception):
         errors: Sequence[FieldError] = (),
         retry_after: float | None = None,
         reason: str | None = None,
-        entry: Entry | None = None,
     ) -> None:
         super().__init__(detail)
         self.detail = detail
@@ -28,7 +27,6 @@ class RollbookError(Exception):
         self.errors = list(errors)
         self.retry_after = retry_after
         self.reason = reason
-        self.entry = entry
         self.idempotency_key: str | None = None
 
 
@@ -57,7 +55,10 @@ class Conflict(RollbookError):
 
 
 class CampaignDeleted(RollbookError):
-    """410, for the admin token. `entry` is the signed record of the deletion."""
+    """410, for the admin token."""
+
+    entry: Entry
+    """The signed record of the deletion, which is all that stays."""
 
 
 class RateLimited(RollbookError):
@@ -77,14 +78,31 @@ _BY_STATUS: dict[int, type[RollbookError]] = {
     403: Forbidden,
     404: NotFound,
     409: Conflict,
-    410: CampaignDeleted,
     413: Invalid,
     422: Invalid,
     429: RateLimited,
 }
 
 
-def error_type(status: int) -> type[RollbookError]:
+def error_for(status: int, problem: Json, retry_after: float | None) -> RollbookError:
+    error = _error_type(status, problem)(
+        str(problem["detail"]),
+        code=problem["code"],
+        status=status,
+        request_id=problem.get("request_id"),
+        errors=problem.get("errors", ()),
+        retry_after=retry_after,
+        reason=problem.get("reason"),
+    )
+    if isinstance(error, CampaignDeleted):
+        error.entry = problem["entry"]
+    return error
+
+
+def _error_type(status: int, problem: Json) -> type[RollbookError]:
+    # An app may drop its own data on this error, so a gateway's 410 must not pass for it.
+    if status == 410 and isinstance(problem.get("entry"), dict):
+        return CampaignDeleted
     return Unavailable if status >= 500 else _BY_STATUS.get(status, RollbookError)
 
 

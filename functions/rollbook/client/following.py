@@ -1,8 +1,8 @@
 """Following a log: the reading, waiting and connecting that `Pace` asks for."""
 
 import logging
-from collections.abc import Generator, Iterator
-from time import monotonic, sleep
+from collections.abc import AsyncGenerator, AsyncIterator
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from rollbook.client.caller import Caller
@@ -11,7 +11,7 @@ from rollbook.client.pace import Pace, Step
 from rollbook.client.shapes import Entry
 
 if TYPE_CHECKING:
-    from rollbook.client.feed_socket import FeedSocket
+    from rollbook.client.base_feed_socket import BaseFeedSocket
 
 _log = logging.getLogger("rollbook.client")
 
@@ -19,30 +19,43 @@ _log = logging.getLogger("rollbook.client")
 class Follower:
     """Entries only ever come from reading the log. A socket just says when that is worth it."""
 
-    def __init__(self, caller: Caller, after: int, interval: float, *, socket: bool) -> None:
-        self._caller = caller
-        self._last = after
-        self._losses = caller.known.losses
-        self._pace = Pace(str(caller.campaign), after, interval, socket=socket, now=monotonic)
-        self._socket: FeedSocket | None = None
+    def __init__(
+        self, caller: Caller, after: int | None, interval: float, socket: bool | None
+    ) -> None:
+        self._caller, self._after, self._interval = caller, after, interval
+        self._wants_socket = not caller.connection.has_own_transport if socket is None else socket
+        self._socket: BaseFeedSocket | None = None
+        self._has_begun = False
 
-    def entries(self) -> Generator[Entry, None, None]:
+    async def begin(self) -> None:
+        """The only step at which an outage is an error."""
+        head = (await self._caller.look())["head"]["seq"]
+        self._last: int = head if self._after is None else self._after
+        self._losses = self._caller.known.losses
+        campaign, socket = str(self._caller.campaign), self._wants_socket
+        self._pace = Pace(campaign, self._last, self._interval, socket=socket, now=monotonic)
+        self._has_begun = True
+
+    async def entries(self) -> AsyncGenerator[Entry, None]:
+        if not self._has_begun:
+            await self.begin()
         try:
             while True:
-                self._wait(self._pace.pause())
+                await self._wait(self._pace.pause())
                 match step := self._pace.take_step():
                     case Step.READ | Step.CHECK:
-                        yield from self._read(step)
+                        async for entry in self._read(step):
+                            yield entry
                     case Step.CONNECT:
-                        self._connect()
+                        await self._connect()
                     case Step.DISCONNECT:
                         self._do_without_socket("it did not tell of an entry")
         finally:
             self._close_socket()
 
-    def _wait(self, seconds: float) -> None:
+    async def _wait(self, seconds: float) -> None:
         if self._socket:
-            opened, messages, ended = self._socket.wait(seconds)
+            opened, messages, ended = await self._socket.activity(seconds)
             if opened:
                 _log.info("The feed's socket is open.")
                 self._pace.opened()
@@ -50,13 +63,13 @@ class Follower:
             if ended:
                 self._do_without_socket(ended)
         elif seconds:
-            sleep(seconds)
+            await self._caller.connection.pause(seconds)
 
-    def _read(self, step: Step) -> Iterator[Entry]:
+    async def _read(self, step: Step) -> AsyncIterator[Entry]:
         failed = False
         try:
-            if step is Step.READ or self._caller.may_have_entries(after=self._last):
-                for entry in self._caller.log(self._last):
+            if step is Step.READ or await self._caller.may_have_entries(after=self._last):
+                async for entry in self._caller.log(self._last):
                     if self._caller.known.losses != self._losses:
                         break
                     self._last = entry["seq"]
@@ -78,10 +91,10 @@ class Follower:
         self._last, self._losses = min(self._last, known.resume_after), known.losses
         return True
 
-    def _connect(self) -> None:
+    async def _connect(self) -> None:
         try:
             # Once only: the pace says when to try again, and there is polling to do meanwhile.
-            ticket = self._caller.ticket(retries=0)
+            ticket = await self._caller.ticket(retries=0)
             self._socket = self._caller.connection.open_socket(ticket.get("url"))
         except RollbookError as error:
             self._do_without_socket(error.detail)

@@ -1,20 +1,23 @@
-"""The service's routes, as methods."""
+"""The client that blocks. Each method only waits for its namesake in `routes.py`.
 
-import secrets
+The signatures are written out so that every editor, type checker and mock sees ordinary methods.
+"""
+
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from datetime import date
-from typing import Any, Literal, Self, cast
+from typing import Any, Literal, Self
 
 import httpx
 
 from rollbook.client.alarms import Alarm, log_alarm
-from rollbook.client.caller import Caller, Write
+from rollbook.client.blocking import each, finish
+from rollbook.client.caller import Caller
 from rollbook.client.connection import Connection
-from rollbook.client.errors import CampaignDeleted, Conflict, RollbookError, Unavailable
 from rollbook.client.following import Follower
 from rollbook.client.memory import Memory
+from rollbook.client.routes import HouseRules, Routes
 from rollbook.client.shapes import (
     Campaign,
     Character,
@@ -29,10 +32,6 @@ from rollbook.client.shapes import (
     Review,
     Stats,
 )
-
-HouseRules = Mapping[str, Mapping[str, str]]
-
-_TRIES_FOR_A_TOKEN = 3
 
 
 class Rollbook:
@@ -58,12 +57,9 @@ class Rollbook:
         memory: Memory | None = None,
         on_alarm: Callable[[Alarm], None] = log_alarm,
     ) -> None:
-        connection = Connection(url, timeout, retries, transport)
-        self._caller = Caller.with_token(connection, token, campaign)
-        if memory is not None:
-            from rollbook.client.checking_caller import CheckingCaller  # It loads the cryptography.
-
-            self._caller = CheckingCaller(**vars(self._caller), memory=memory, on_alarm=on_alarm)
+        self._connection = Connection(url, timeout, retries, transport)
+        caller = Caller.with_token(self._connection, token, campaign)
+        self._caller = caller.with_memory(memory, on_alarm)
 
     def __enter__(self) -> Self:
         return self
@@ -73,7 +69,7 @@ class Rollbook:
 
     def close(self) -> None:
         """Close the connections and sockets, which `in_campaign` and `acting_as` share."""
-        self._caller.connection.close()
+        self._connection.close()
 
     def in_campaign(self, campaign: str) -> Self:
         """The same caller, in that campaign."""
@@ -99,23 +95,21 @@ class Rollbook:
         players_roll: str | None = None,
     ) -> Opened:
         """The campaign and its GM's key. An `id` of the caller's that is taken is a `Conflict`."""
-        campaign_id = id or secrets.token_hex(8)
-        new = _settings(name, house_rules, players_enter_faces, players_roll) | {"id": campaign_id}
-        try:
-            return cast("Opened", self._call("POST", "/v1/campaigns", new))
-        except Conflict:
-            if id:  # It may be another group's, whose GM must keep their token.
-                raise
-        # No one else knows an id made here, so an attempt landed and its answer was lost.
-        opened = self.in_campaign(campaign_id)
-        key = opened.replace_token(next(opened.keys())["id"])
-        return {"campaign": opened.campaign(), "key": key}
+        return finish(
+            self._routes.open_campaign(
+                name,
+                id=id,
+                house_rules=house_rules,
+                players_enter_faces=players_enter_faces,
+                players_roll=players_roll,
+            )
+        )
 
     def campaigns(self) -> Iterator[Campaign]:
-        return self._caller.items("/v1/campaigns")
+        return each(self._routes.campaigns())
 
     def campaign(self) -> Campaign:
-        return cast("Campaign", self._caller.look())
+        return finish(self._routes.campaign())
 
     def change_settings(
         self,
@@ -126,34 +120,35 @@ class Rollbook:
         players_roll: str | None = None,
     ) -> Campaign:
         """Whatever is left out stays as it is, down to the single house rule."""
-        change = _settings(name, house_rules, players_enter_faces, players_roll)
-        return cast("Campaign", self._call("PATCH", self._path(), change))
+        return finish(
+            self._routes.change_settings(
+                name=name,
+                house_rules=house_rules,
+                players_enter_faces=players_enter_faces,
+                players_roll=players_roll,
+            )
+        )
 
     def delete_campaign(self, confirm: str, *, last: int | None = None) -> Entry:
         """For good. `confirm` is its id. Returns the one entry that stays, also when repeated.
 
         With `last`, it is a `Conflict` unless the log still ends at that `seq`.
         """
-        try:
-            entry = self._call("DELETE", self._path(), None, confirm=confirm, last=last)["entry"]
-        except CampaignDeleted as error:
-            if not (entry := error.entry):
-                raise
-        return self._caller.see([entry])[0]
+        return finish(self._routes.delete_campaign(confirm, last=last))
 
     # Keys
 
     def issue_key(self, name: str, role: str, *, idempotency_key: str | None = None) -> IssuedKey:
-        return self._with_token(self._path("keys"), {"name": name, "role": role}, idempotency_key)
+        return finish(self._routes.issue_key(name, role, idempotency_key=idempotency_key))
 
     def replace_token(self, key_id: str, *, idempotency_key: str | None = None) -> IssuedKey:
-        return self._with_token(self._path("keys", key_id, "token"), {}, idempotency_key)
+        return finish(self._routes.replace_token(key_id, idempotency_key=idempotency_key))
 
     def revoke_key(self, key_id: str) -> Key:
-        return cast("Key", self._call("DELETE", self._path("keys", key_id)))
+        return finish(self._routes.revoke_key(key_id))
 
     def keys(self) -> Iterator[Key]:
-        return self._caller.items(self._path("keys"))
+        return each(self._routes.keys())
 
     # Invites
 
@@ -167,22 +162,26 @@ class Rollbook:
         idempotency_key: str | None = None,
     ) -> NewInvite:
         """A code with which `uses` people (1) may each `join` within `hours` (72)."""
-        body = _given(role=role, name=name, uses=uses, hours=hours)
-        return cast("NewInvite", self._caller.append(self._path("invites"), body, idempotency_key))
+        return finish(
+            self._routes.invite(
+                role, name=name, uses=uses, hours=hours, idempotency_key=idempotency_key
+            )
+        )
 
     def invite_back(
         self, key_id: str, *, hours: int | None = None, idempotency_key: str | None = None
     ) -> NewInvite:
         """A code that gives that key a new token, for someone who has lost their device."""
-        body = _given(key=key_id, hours=hours)
-        return cast("NewInvite", self._caller.append(self._path("invites"), body, idempotency_key))
+        return finish(
+            self._routes.invite_back(key_id, hours=hours, idempotency_key=idempotency_key)
+        )
 
     def invites(self) -> Iterator[Invite]:
         """The open ones, without their codes, soonest to expire first."""
-        return self._caller.items(self._path("invites"))
+        return each(self._routes.invites())
 
     def withdraw_invite(self, invite_id: str) -> Invite:
-        return cast("Invite", self._call("DELETE", self._path("invites", invite_id)))
+        return finish(self._routes.withdraw_invite(invite_id))
 
     def join(
         self, code: str, name: str | None = None, *, idempotency_key: str | None = None
@@ -191,7 +190,7 @@ class Rollbook:
 
         With the code, an `idempotency_key` gives the token again, so keep it as secret as one.
         """
-        return cast("IssuedKey", self._caller.join(code, _given(name=name), idempotency_key))
+        return finish(self._routes.join(code, name, idempotency_key=idempotency_key))
 
     # Characters
 
@@ -199,25 +198,29 @@ class Rollbook:
         self, character_id: str, character: Mapping[str, Any], *, idempotency_key: str | None = None
     ) -> Character:
         """Make it, or replace all of it: leaving out `secret` publishes a sheet that was secret."""
-        return self._write_character("PUT", character_id, character, idempotency_key)
+        return finish(
+            self._routes.put_character(character_id, character, idempotency_key=idempotency_key)
+        )
 
     def change_character(
         self, character_id: str, change: Mapping[str, Any], *, idempotency_key: str | None = None
     ) -> Character:
         """Whatever is left out stays as it is, down to the single value. `None` removes one."""
-        return self._write_character("PATCH", character_id, change, idempotency_key)
+        return finish(
+            self._routes.change_character(character_id, change, idempotency_key=idempotency_key)
+        )
 
     def retire_character(
         self, character_id: str, *, idempotency_key: str | None = None
     ) -> Character:
-        return self._write_character("DELETE", character_id, None, idempotency_key)
+        return finish(self._routes.retire_character(character_id, idempotency_key=idempotency_key))
 
     def character(self, character_id: str) -> Character:
-        return cast("Character", self._call("GET", self._path("characters", character_id)))
+        return finish(self._routes.character(character_id))
 
     def characters(self) -> Iterator[Character]:
         """Those in play, in order of id."""
-        return self._caller.items(self._path("characters"))
+        return each(self._routes.characters())
 
     # Calls for rolls
 
@@ -225,13 +228,11 @@ class Rollbook:
         self, calls: Iterable[Mapping[str, Any]], *, idempotency_key: str | None = None
     ) -> list[Entry]:
         """All of them, or none. Each has a `request`, and a `player` unless its character has."""
-        each = [dict(call) for call in calls]
-        write = Write(self._path("calls"), {"calls": each}, "roll_called", each)
-        return self._caller.record_many(write, idempotency_key)
+        return finish(self._routes.call(calls, idempotency_key=idempotency_key))
 
     def calls(self) -> Iterator[Entry]:
         """The open calls that the caller may read, whoever they are for, oldest first."""
-        return self._caller.entries(self._path("calls"))
+        return each(self._routes.calls())
 
     def answer(
         self,
@@ -242,62 +243,54 @@ class Rollbook:
         idempotency_key: str | None = None,
     ) -> Entry:
         """Roll what the call at `seq` asks for."""
-        body = _given(trait=trait, faces=faces and dict(faces))
-        write = Write(self._path("entries", seq, "answer"), body, "roll", [{"request": body}], seq)
-        return self._caller.record(write, idempotency_key)
+        return finish(
+            self._routes.answer(seq, trait=trait, faces=faces, idempotency_key=idempotency_key)
+        )
 
     def cancel(self, seq: int, reason: str, *, idempotency_key: str | None = None) -> Entry:
-        return self._correct(seq, "cancel", "call_cancelled", reason, idempotency_key)
+        return finish(self._routes.cancel(seq, reason, idempotency_key=idempotency_key))
 
     # At the table
 
     def roll(self, request: Mapping[str, Any], *, idempotency_key: str | None = None) -> Entry:
-        write = Write(self._path("rolls"), request, "roll", [{"request": dict(request)}])
-        return self._caller.record(write, idempotency_key)
+        return finish(self._routes.roll(request, idempotency_key=idempotency_key))
 
     def roll_batch(
         self, requests: Iterable[Mapping[str, Any]], *, idempotency_key: str | None = None
     ) -> list[Entry]:
         """All of them, or none."""
-        rolls = [dict(request) for request in requests]
-        bodies = [{"request": request} for request in rolls]
-        write = Write(self._path("rolls", "batch"), {"rolls": rolls}, "roll", bodies)
-        return self._caller.record_many(write, idempotency_key)
+        return finish(self._routes.roll_batch(requests, idempotency_key=idempotency_key))
 
     def odds(self, request: Mapping[str, Any]) -> Json:
-        return self._call("POST", self._path("odds"), request)
+        return finish(self._routes.odds(request))
 
     def void(self, seq: int, reason: str, *, idempotency_key: str | None = None) -> Entry:
-        return self._correct(seq, "void", "roll_voided", reason, idempotency_key)
+        return finish(self._routes.void(seq, reason, idempotency_key=idempotency_key))
 
     def unseal(
         self, seq: int, *, confirm: bool = False, idempotency_key: str | None = None
     ) -> Entry:
         """A hidden seed needs `confirm`, since it gives away every roll made under it."""
-        path = self._path("entries", seq, "unseal")
-        write = Write(path, {"confirm": confirm}, "entry_unsealed", [{"seq": seq}])
-        return self._caller.record(write, idempotency_key)
+        return finish(self._routes.unseal(seq, confirm=confirm, idempotency_key=idempotency_key))
 
     def rotate_seeds(self, *, idempotency_key: str | None = None) -> list[Entry]:
-        answer = self._caller.append(self._path("seeds", "rotate"), {}, idempotency_key)
-        return self._caller.see(answer["items"])
+        return finish(self._routes.rotate_seeds(idempotency_key=idempotency_key))
 
     def reveal_seeds(self, *, wait: bool = True, idempotency_key: str | None = None) -> list[Entry]:
         """For a player too: the rotation, or no entries if nothing was rolled since the last.
 
         Within a minute of the last it waits, or without `wait` raises `RateLimited`.
         """
-        answer = self._caller.append(self._path("seeds", "reveal"), {}, idempotency_key, wait=wait)
-        return self._caller.see(answer["items"])
+        return finish(self._routes.reveal_seeds(wait=wait, idempotency_key=idempotency_key))
 
     # The log
 
     def entry(self, seq: int) -> Entry:
-        return self._caller.see([self._call("GET", self._path("entries", seq))])[0]
+        return finish(self._routes.entry(seq))
 
     def entries(self, *, after: int = 0) -> Iterator[Entry]:
         """The log in order, to its present end."""
-        return self._caller.log(after)
+        return each(self._routes.entries(after=after))
 
     def follow(
         self, *, after: int | None = None, interval: float = 1, socket: bool | None = None
@@ -309,15 +302,13 @@ class Rollbook:
         Once this call has returned, it waits out any outage. Closing it closes the socket.
         With a memory, it goes back to where a log was cut short or restored, and on from there.
         """
-        head = self.campaign()["head"]["seq"]
-        if socket is None:
-            socket = not self._caller.connection.has_own_transport
-        start = head if after is None else after
-        return Follower(self._caller, start, interval, socket=socket).entries()
+        follower = Follower(self._caller, after, interval, socket)
+        finish(follower.begin())
+        return each(follower.entries())
 
     def open_feed(self) -> FeedAddress:
         """The address of a WebSocket that is told of each new head. `follow` does this for you."""
-        return cast("FeedAddress", self._caller.ticket())
+        return finish(self._routes.open_feed())
 
     def rolls(
         self,
@@ -333,9 +324,19 @@ class Rollbook:
         order: Literal["desc", "asc"] = "desc",
     ) -> Iterator[Entry]:
         """The rolls that match, newest first. `since` is inclusive, and `until` exclusive."""
-        whose = {"actor": actor, "character": character, "author": author}
-        which = {"system": system, "outcome": outcome, "tag": tag, "since": since, "until": until}
-        return self._caller.entries(self._path("rolls"), **whose, **which, order=order)
+        return each(
+            self._routes.rolls(
+                actor=actor,
+                character=character,
+                author=author,
+                system=system,
+                outcome=outcome,
+                tag=tag,
+                since=since,
+                until=until,
+                order=order,
+            )
+        )
 
     def stats(
         self,
@@ -348,9 +349,17 @@ class Rollbook:
         until: date | str | None = None,
         cursor: str | None = None,
     ) -> Stats:
-        whose = {"actor": actor, "character": character, "author": author}
-        which = {"tag": tag, "since": since, "until": until, "cursor": cursor}
-        return cast("Stats", self._call("GET", self._path("stats"), None, **whose, **which))
+        return finish(
+            self._routes.stats(
+                actor=actor,
+                character=character,
+                author=author,
+                tag=tag,
+                since=since,
+                until=until,
+                cursor=cursor,
+            )
+        )
 
     def review(
         self,
@@ -364,94 +373,51 @@ class Rollbook:
         cursor: str | None = None,
     ) -> Review:
         """What a GM might ask each player about, in the latest stretch of the log."""
-        whose = {"actor": actor, "character": character, "author": author}
-        which = {"tag": tag, "since": since, "until": until, "cursor": cursor}
-        return cast("Review", self._call("GET", self._path("review"), None, **whose, **which))
+        return finish(
+            self._routes.review(
+                actor=actor,
+                character=character,
+                author=author,
+                tag=tag,
+                since=since,
+                until=until,
+                cursor=cursor,
+            )
+        )
 
     def export(self) -> Iterator[Json]:
         """The lines of an export: the first, which names the head, then each entry up to it."""
-        campaign = self.campaign()
-        head = campaign["head"]
-        # Read after the head, so that it has the signer of every entry up to there.
-        yield {"format": 1, "campaign": campaign["id"], "head": head, "jwks": self.jwks()}
-        for entry in self.entries():
-            yield cast("Json", entry)
-            if entry["seq"] >= head["seq"]:
-                return
-        raise RollbookError(f"The log ended before its head, entry {head['seq']}.")
+        return each(self._routes.export())
 
     # With a memory
 
     def check_log(self) -> list[Alarm]:
         """Hold the log as it is now to what is remembered. Returns the open alarms."""
-        self._caller.checker.look()
-        return self.alarms()
+        return finish(self._routes.check_log())
 
     def alarms(self) -> list[Alarm]:
         """The alarms and notices that have not been acknowledged. It makes no request."""
-        return self._caller.checker.record.read().open_alarms()
+        return finish(self._routes.alarms())
 
     def acknowledge(self, ids: Collection[str] | None = None) -> list[Alarm]:
         """These, or all that are open. It keeps their evidence, and pins an unannounced key."""
-        return self._caller.checker.record.edit(lambda remembered: remembered.acknowledge(ids))
+        return finish(self._routes.acknowledge(ids))
 
     def evidence(self) -> Json:
         """All that is remembered. `rollbook verify` takes it as both `--jwks` and `--receipt`."""
-        where = {"service": self._caller.connection.url, "campaign": self._caller.campaign}
-        return where | self._caller.checker.record.read().as_evidence()
+        return finish(self._routes.evidence())
 
     # With no token
 
     def systems(self) -> list[Json]:
-        return list(self._call("GET", "/v1/systems")["items"])
+        return finish(self._routes.systems())
 
     def jwks(self) -> Json:
-        return self._call("GET", "/.well-known/jwks.json")
+        return finish(self._routes.jwks())
 
     def health(self) -> Json:
-        return self._call("GET", "/v1/health")
+        return finish(self._routes.health())
 
-    def _path(self, *steps: str | int) -> str:
-        return self._caller.path(*steps)
-
-    def _call(
-        self, method: str, path: str, body: Mapping[str, Any] | None = None, /, **query: object
-    ) -> Json:
-        return self._caller.call(method, path, body, **query)
-
-    def _correct(self, seq: int, action: str, kind: str, reason: str, key: str | None) -> Entry:
-        path, body = self._path("entries", seq, action), {"reason": reason}
-        return self._caller.record(Write(path, body, kind, [{"seq": seq, **body}]), key)
-
-    def _write_character(
-        self, method: str, character_id: str, body: Mapping[str, Any] | None, key: str | None
-    ) -> Character:
-        # Without a key, a late retry would undo whatever someone else had written in between.
-        path = self._path("characters", character_id)
-        return cast("Character", self._caller.append(path, body, key, method))
-
-    def _with_token(self, path: str, body: Json, idempotency_key: str | None) -> IssuedKey:
-        for _ in range(_TRIES_FOR_A_TOKEN):
-            key = cast("IssuedKey", self._caller.append(path, body, idempotency_key))
-            if key["token"] or idempotency_key is not None:
-                return key
-            # The one answer that held the token was lost, so no one has it: ask for another.
-            path, body = self._path("keys", key["id"], "token"), {}
-        detail = f"The key {key['id']} exists, but its token was lost on the way. Replace it."
-        raise Unavailable(detail, code="no_answer")
-
-
-def _settings(
-    name: str | None,
-    house_rules: HouseRules | None,
-    enter_faces: bool | None,
-    players_roll: str | None,
-) -> Json:
-    rules = house_rules and {system: dict(chosen) for system, chosen in house_rules.items()}
-    return _given(
-        name=name, house_rules=rules, players_enter_faces=enter_faces, players_roll=players_roll
-    )
-
-
-def _given(**fields: object) -> Json:
-    return {name: value for name, value in fields.items() if value is not None}
+    @property
+    def _routes(self) -> Routes:
+        return Routes(self._caller)

@@ -1,12 +1,12 @@
 """Holding entries to the keys that were pinned, and deciding when to pin another."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from time import sleep
 from typing import cast
 
 from rollbook.client import alarms
 from rollbook.client.asked import MISSHAPEN
+from rollbook.client.base_connection import BaseConnection
 from rollbook.client.errors import RollbookError
 from rollbook.client.record import Record
 from rollbook.client.remembered import MAX_ALARMS, Remembered, is_receipt
@@ -22,23 +22,31 @@ _STALE_SECONDS = 1
 
 
 class Signers:
-    def __init__(self, campaign: str, record: Record, get_jwks: Callable[[], Json]) -> None:
+    def __init__(
+        self,
+        connection: BaseConnection,
+        campaign: str,
+        record: Record,
+        get_jwks: Callable[[], Awaitable[Json]],
+    ) -> None:
+        self._connection = connection
         self._campaign = campaign
         self._record = record
         self._get_jwks = get_jwks
 
-    def pin_first(self) -> None:
-        jwks = self._jwks()
-        self._record.edit(lambda remembered: remembered.pin_if_first(jwks))
+    async def pin_first(self) -> None:
+        jwks = await self._jwks()
+        await self._record.edit(lambda remembered: remembered.pin_if_first(jwks))
 
-    def signed(self, entries: list[Json]) -> list[Json]:
+    async def signed(self, entries: list[Json]) -> list[Json]:
         """The headers of those that a pinned key signed. Whatever is wrong raises an alarm."""
-        keys, headers, found = _by_kid(self._record.read().keys), [], []
+        keys, headers, found = _by_kid((await self._record.read()).keys), [], []
         doubted: set[str] = set()
         for entry in entries:
+            await self._connection.give_way()
             try:
                 if entry["kid"] not in keys and entry["kid"] not in doubted:
-                    keys = self._meet(entry)
+                    keys = await self._meet(entry)
                     doubted.add(entry["kid"])
                 if entry["kid"] not in keys:
                     continue
@@ -49,11 +57,11 @@ class Signers:
                 fault = "it does not have the shape of an entry"
             if fault:
                 found.append(alarms.false_entry(entry, fault))
-        self._record.add(*found[:MAX_ALARMS])
+        await self._record.add(*found[:MAX_ALARMS])
         return headers
 
-    def knows(self, entry: Json) -> bool:
-        return entry["kid"] in _by_kid(self._record.read().keys)
+    async def knows(self, entry: Json) -> bool:
+        return entry["kid"] in _by_kid((await self._record.read()).keys)
 
     def _fault_in_header(self, entry: Json, key: PublicKey) -> str | None:
         header = header_bytes(entry)
@@ -63,12 +71,12 @@ class Signers:
             return "it is not one of this campaign's"
         return None
 
-    def _meet(self, entry: Json) -> dict[str, PublicKey]:
+    async def _meet(self, entry: Json) -> dict[str, PublicKey]:
         """Returns the pinned keys, with this entry's signer if the old key has announced it."""
-        kid, remembered = entry["kid"], self._record.read()
+        kid, remembered = entry["kid"], await self._record.read()
         if _is_doubted(remembered, kid):
             return _by_kid(remembered.keys)
-        jwks = self._jwks_with(kid)
+        jwks = await self._jwks_with(kid)
 
         def judge(remembered: Remembered) -> dict[str, PublicKey]:
             if kid not in _by_kid(remembered.keys) and not _is_doubted(remembered, kid):
@@ -79,19 +87,19 @@ class Signers:
                     remembered.add(alarms.unannounced_key(entry, jwks["keys"]))
             return _by_kid(remembered.keys)
 
-        return self._record.edit(judge)
+        return await self._record.edit(judge)
 
-    def _jwks_with(self, kid: str) -> Json:
+    async def _jwks_with(self, kid: str) -> Json:
         """One with no keys if none can be had, since to withhold it must not put an alarm off."""
         with suppress(RollbookError, *MISSHAPEN):
-            if kid in _by_kid((jwks := self._jwks())["keys"]):
+            if kid in _by_kid((jwks := await self._jwks())["keys"]):
                 return jwks
-            sleep(_STALE_SECONDS)
-            return self._jwks()
+            await self._connection.pause(_STALE_SECONDS)
+            return await self._jwks()
         return {"keys": []}
 
-    def _jwks(self) -> Json:
-        jwks = self._get_jwks()
+    async def _jwks(self) -> Json:
+        jwks = await self._get_jwks()
         keys = [PublicKey(jwk["x"]).jwk for jwk in jwks["keys"]]
         if not 0 < len(keys) <= MAX_KEYS:
             raise ValueError(f"the service lists no keys, or more than {MAX_KEYS}")
