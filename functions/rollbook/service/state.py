@@ -5,7 +5,7 @@ from typing import cast
 from rollbook.inputs.fields import is_id
 from rollbook.inputs.model import Json
 from rollbook.ledger.state import Campaign, Collection, ItemT, Links, Record, State
-from rollbook.proof.chain import Entry
+from rollbook.proof.chain import Entry, Head
 from rollbook.service import layout
 from rollbook.service.transaction import Transaction
 from rollbook.store.base import Address, Store, Unavailable
@@ -32,6 +32,11 @@ class StoredState(State):
     def campaign(self, campaign: Campaign) -> None:
         self.transaction.update(layout.head(self.id), campaign=campaign._asdict())
 
+    @property
+    def deletion(self) -> Entry | None:
+        """Its last entry, if the campaign has been deleted."""
+        return deletion_in(self.transaction.read(layout.head(self.id)) or {})
+
     def get(self, collection: Collection[ItemT], item_id: str) -> ItemT | None:
         address = layout.item(self.id, collection, item_id)
         stored = self.transaction.read(address) if is_id(item_id) else None
@@ -40,6 +45,11 @@ class StoredState(State):
     def put(self, collection: Collection[ItemT], item: ItemT) -> None:
         address = layout.item(self.id, collection, item.id)
         self.transaction.update(address, **{collection.name: item._asdict()})
+
+    def token_hash(self, key_id: str) -> str:
+        """It is empty for a key that only the admin token opens."""
+        stored = self.transaction.read(layout.key(self.id, key_id)) or {}
+        return str(stored.get("token_hash", ""))
 
     def put_entry(self, entry: Entry) -> None:
         self.transaction.write(layout.entry(self.id, entry["seq"]), dict(entry))
@@ -81,15 +91,22 @@ class StoredState(State):
         return StoredState(self.transaction.store, self.id)
 
 
+def deletion_in(head: Json) -> Entry | None:
+    return head.get("deleted")
+
+
 def campaign_in(head: Json) -> Campaign:
-    return _from_known_fields(Campaign, head["campaign"])
+    if last := deletion_in(head):
+        ended = Head(seq=last["seq"], hash=last["hash"])
+        return Campaign.unopened(last["campaign"])._replace(head=ended, latest_at=last["at"])
+    return from_known_fields(Campaign, head["campaign"])
 
 
 def item_in(document: Json, collection: Collection[ItemT]) -> ItemT:
-    return _from_known_fields(collection.item_type, document[collection.name])
+    return from_known_fields(collection.item_type, document[collection.name])
 
 
-def _from_known_fields(item_type: type[ItemT], stored: Json) -> ItemT:
+def from_known_fields(item_type: type[ItemT], stored: Json) -> ItemT:
     known = item_type.__annotations__
     if not stored.keys() <= known.keys():
         stored = {name: stored[name] for name in stored.keys() & known.keys()}
