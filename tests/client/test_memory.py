@@ -529,3 +529,20 @@ def test_neither_a_damaged_record_nor_a_failing_callback_loses_a_roll(table, dam
     assert [alarm["kind"] for alarm in rollbook.alarms()] == ["memory_failed"]
     assert table.memory[name] == damaged
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_deletion_is_kept_as_the_last_receipt(table):
+    admin = table.client(admin_of(table.cheat), campaign="hen-ogledd")
+    entry = admin.delete_campaign("hen-ogledd")
+    assert [each["hash"] for each in admin.evidence()["items"]] == [entry["hash"]]
+    assert table.told == []
+
+
+def test_a_deletion_cannot_cover_up_a_lost_entry(table):
+    admin = admin_of(table.cheat)
+    table.trick("save")
+    last = table.client().roll_batch([FROLON] * 5)[-1]
+    table.trick("cut")
+    admin.send("DELETE", "/v1/campaigns/hen-ogledd?confirm=hen-ogledd").expect(202)
+    table.client(admin, campaign="hen-ogledd").delete_campaign("hen-ogledd")
+    assert [alarm["kept"][0]["hash"] for alarm in table.told] == [last["hash"]]

@@ -14,6 +14,7 @@ from rollbook.ledger.registry import LINKS
 from rollbook.proof.chain import HEADER_FIELDS
 from rollbook.service.campaigns import CampaignView, Opened
 from rollbook.service.characters import CharacterView
+from rollbook.service.invites import InviteView, NewInvite
 from rollbook.service.keys import IssuedKey, KeyView
 from rollbook.service.review import Review
 from rollbook.service.stats import Stats
@@ -43,6 +44,8 @@ def test_importing_it_loads_none_of_the_service():
         (shapes.Entry, EntryView),
         (shapes.Explanation, EntryExplanation),
         (shapes.FeedAddress, FeedAddress),
+        (shapes.Invite, InviteView),
+        (shapes.NewInvite, NewInvite),
         (shapes.IssuedKey, IssuedKey),
         (shapes.Key, KeyView),
         (shapes.Opened, Opened),

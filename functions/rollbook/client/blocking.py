@@ -25,9 +25,12 @@ def finish(work: Awaitable[T]) -> T:
 
 
 def each(items: AsyncIterator[T]) -> Generator[T, None, None]:
+    async def take() -> T:
+        return await anext(items)  # Within `finish`, since the first `anext` is when a loop adopts.
+
     try:
         while True:
-            yield finish(anext(items))
+            yield finish(take())
     except StopAsyncIteration:
         return
     finally:
