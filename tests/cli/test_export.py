@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import stat
 import subprocess
 from pathlib import Path
 
@@ -126,7 +127,7 @@ def test_text_is_not_left_to_become_a_number_or_a_date(shell, gm):
 
 @IN_MEMORY
 def test_an_export_streams_and_owns_up_when_it_is_cut_short(shell, gm, monkeypatch):
-    monkeypatch.setattr("rollbook.cli.commands.export._REPORT_EVERY", 50)
+    monkeypatch.setattr("rollbook.cli.exporting._REPORT_EVERY", 50)
     for _ in range(2):
         gm.post("rolls/batch", {"rolls": [FROLON] * 25}).expect(201)
     shell.wire.fates = [*[delivered] * 3, *[request_lost] * 5]
@@ -143,6 +144,56 @@ def test_an_export_that_cannot_start_leaves_the_last_one_alone(shell, tmp_path):
     assert shell.text("export -o", str(file)) == ""
     shell.error("export -o", str(file), exits=4, ROLLBOOK_TOKEN="rbk.hen-ogledd.a.b")
     assert len(file.read_text().splitlines()) == 3
+
+
+@IN_MEMORY
+@pytest.mark.parametrize("earlier", [{}, {"log.jsonl": "Last week's"}])
+def test_an_export_that_fails_half_way_leaves_its_folder_as_it_was(shell, gm, tmp_path, earlier):
+    folder = tmp_path / "exports"
+    folder.mkdir()
+    for name, text in earlier.items():
+        (folder / name).write_text(text)
+    for _ in range(2):
+        gm.post("rolls/batch", {"rolls": [FROLON] * 25}).expect(201)
+    shell.wire.fates = [*[delivered] * 3, *[request_lost] * 5]
+    shell.error("export --memory off -o", str(folder / "log.jsonl"), exits=7)
+    assert {file.name: file.read_text() for file in folder.iterdir()} == earlier
+
+
+@IN_MEMORY
+def test_an_export_goes_through_a_link_and_keeps_the_files_mode(shell, tmp_path):
+    file, link, usual = tmp_path / "log.jsonl", tmp_path / "latest", tmp_path / "usual"
+    link.symlink_to(file.name)
+    usual.touch()
+    shell.run("export -o", str(link))
+    assert file.stat().st_mode == usual.stat().st_mode
+    file.write_text("Last week's")
+    file.chmod(0o640)
+    shell.run("export -o", str(link))
+    assert link.is_symlink()
+    assert (file.read_text(), stat.S_IMODE(file.stat().st_mode)) == (shell.text("export"), 0o640)
+
+
+@IN_MEMORY
+def test_a_pipe_or_an_open_descriptor_is_written_to_and_not_replaced(shell, tmp_path):
+    pipe, link, wanted = tmp_path / "pipe", tmp_path / "stdout", shell.run("export").stdout_bytes
+    os.mkfifo(pipe)
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        shell.run("export -o", str(pipe))
+        assert reader.read() == wanted
+    with (tmp_path / "redirected").open("w+b") as redirected:
+        link.symlink_to(f"/dev/fd/{redirected.fileno()}")
+        shell.run("export -o", str(link))
+        assert redirected.read() == wanted
+
+
+@IN_MEMORY
+@pytest.mark.parametrize(
+    ("name", "why"), [("absent/log.jsonl", "No such file or directory"), ("", "Is a directory")]
+)
+def test_a_file_that_cannot_be_written_is_named(shell, tmp_path, name, why):
+    said = shell.error("export -o", str(tmp_path / name), exits=1)
+    assert said == f"Error: Cannot write {tmp_path / name}: {why}."
 
 
 def test_the_real_command_in_an_ascii_locale_and_with_nowhere_to_write(tmp_path):
