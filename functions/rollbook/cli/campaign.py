@@ -18,6 +18,8 @@ _PLAYERS_ROLL = {
     "when_called": "Players roll only when the GM calls for it",
 }
 
+ROLE = click.Choice(["viewer", "player", "auditor", "gm"], case_sensitive=False)
+
 settings_options = options(
     click.option(
         "--house-rule",

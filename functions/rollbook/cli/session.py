@@ -25,6 +25,7 @@ _EXIT_CODES: dict[type[client.RollbookError], ExitCode] = {
     client.Unauthenticated: ExitCode.NOT_ALLOWED,
     client.Forbidden: ExitCode.NOT_ALLOWED,
     client.NotFound: ExitCode.NOT_FOUND,
+    client.CampaignDeleted: ExitCode.NOT_FOUND,
     client.Conflict: ExitCode.CONFLICT,
     client.RateLimited: ExitCode.TRY_LATER,
     client.Unavailable: ExitCode.TRY_LATER,
@@ -65,6 +66,7 @@ def options(*decorators: Decorator) -> Decorator:
     return decorate
 
 
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 idempotency_option = click.option(
     "--idempotency-key", metavar="KEY", help="Run again with this, it is recorded only once."
 )
@@ -88,7 +90,7 @@ def connected(*, admin: bool = False, json: bool = True, about_memory: bool = Fa
     """
     tokens = ["ROLLBOOK_ADMIN_TOKEN", "ROLLBOOK_TOKEN"] if admin else "ROLLBOOK_TOKEN"
     shared = [
-        _setting("--url", "ROLLBOOK_URL", "The service, or a join link."),
+        _setting("--url", "ROLLBOOK_URL", "The service, or a link with a token."),
         _setting("--token", tokens, "The admin token." if admin else "Whose call this is."),
     ]
     if not admin:
@@ -98,7 +100,7 @@ def connected(*, admin: bool = False, json: bool = True, about_memory: bool = Fa
             _setting("--memory", "ROLLBOOK_MEMORY", f"The file of keys and receipts, or {OFF}."),
         ]
     if json:
-        shared.insert(0, click.option("--json", "as_json", is_flag=True, help="Print JSON Lines."))
+        shared.insert(0, json_option)
 
     def decorate(command: Command) -> Command:
         @wraps(command)
@@ -119,7 +121,7 @@ def connected(*, admin: bool = False, json: bool = True, about_memory: bool = Fa
                 raise Failure(f"Nothing is remembered, since ROLLBOOK_MEMORY or --memory is {OFF}.")
             on_alarm = (lambda alarm: None) if about_memory else teller.tell
             with (
-                _as_failures(),
+                as_failures(),
                 client.Rollbook(url, token, campaign, memory=kept, on_alarm=on_alarm) as rollbook,
             ):
                 caller = rollbook if key_id is None else rollbook.acting_as(key_id)
@@ -135,7 +137,7 @@ def connected(*, admin: bool = False, json: bool = True, about_memory: bool = Fa
 
 
 @contextmanager
-def _as_failures() -> Iterator[None]:
+def as_failures() -> Iterator[None]:
     try:
         yield
     except client.RollbookError as error:
@@ -159,12 +161,18 @@ def _setting(flag: str, variables: str | list[str], help: str) -> Decorator:
 def _service_and_token(url: str | None, token: str | None) -> tuple[str, str]:
     if not url:
         raise Failure("Which service? Set ROLLBOOK_URL or --url to its address, or a join link.")
-    address, _, fragment = url.strip().partition("#")
-    linked = parse_qs(fragment).get("token")
+    fragment = parse_qs(url.strip().partition("#")[2])
+    linked = fragment.get("token")
     source = click.get_current_context().get_parameter_source
     only_link_typed = source("url") is ParameterSource.COMMANDLINE is not source("token")
     if linked and (only_link_typed or not token):
         token = linked[0]
+    if (token or "").strip().startswith("rbi.") or (not token and "invite" in fragment):
+        raise Failure("That is an invite, not a token. Take it up with `rollbook join`.")
     if not token:
         raise Failure("Who is calling? Set ROLLBOOK_TOKEN or --token.")
-    return address.partition("?")[0].rstrip("/"), token.strip()
+    return address_in(url), token.strip()
+
+
+def address_in(link: str) -> str:
+    return link.strip().partition("#")[0].partition("?")[0].rstrip("/")

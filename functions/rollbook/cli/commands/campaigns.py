@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import click
 from rich.console import Console
 
@@ -8,14 +10,16 @@ from rollbook.cli.campaign import (
     show_what_players_may,
 )
 from rollbook.cli.entries import local_time
+from rollbook.cli.failures import Failure
+from rollbook.cli.last_export import check_may_replace, export_and_delete
 from rollbook.cli.session import Session, connected
 from rollbook.cli.terminal import say
-from rollbook.client import Campaign, Opened
+from rollbook.client import Campaign, Entry, Opened
 
 
 @click.group()
 def campaigns() -> None:
-    """Open and list campaigns, with the admin token."""
+    """Open, list and delete campaigns, with the admin token."""
 
 
 @campaigns.command("open")
@@ -58,3 +62,42 @@ def list_campaigns(session: Session) -> None:
         return [each["id"], local_time(each["opened_at"]), f"{each['head']['seq']:,}", each["name"]]
 
     session.show_list(session.rollbook.campaigns(), ["Id", "Opened", "Entries", "Name"], row)
+
+
+@campaigns.command("delete")
+@click.argument("campaign_id", metavar="ID")
+@click.option(
+    "--export",
+    "file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="First reveal its seeds, and write its whole log to this file.",
+)
+@click.option("--no-export", is_flag=True, help="Keep no copy.")
+@click.option("--confirm", metavar="ID", help="Its id again. Without this, you are asked.")
+@connected(admin=True)
+def delete_campaign(
+    session: Session, campaign_id: str, file: Path | None, no_export: bool, confirm: str | None
+) -> None:
+    """Delete a campaign for good. Its id is never used again."""
+    campaign = campaign_id.strip()
+    if bool(file) == no_export:
+        raise Failure("Give either --export FILE, to keep a copy of its log, or --no-export.")
+    if file:
+        check_may_replace(file, campaign)
+    if confirm is None:
+        confirm = click.prompt(
+            f"This cannot be undone. To delete {campaign}, type its id", err=True
+        )
+    if confirm.strip() != campaign:
+        raise Failure(f"Nothing was deleted, as {confirm} is not {campaign}.")
+    rollbook = session.rollbook.in_campaign(campaign)
+
+    def show_deleted(console: Console, entry: Entry) -> None:
+        when = f"{local_time(entry['at'])}, by entry {entry['seq']:,}"
+        say(console, (campaign, "bold"), f" was deleted at {when}.")
+        say(console, "Backups still hold it until they lapse, and so do players' own exports.")
+
+    ended = (
+        export_and_delete(rollbook, campaign, file) if file else rollbook.delete_campaign(campaign)
+    )
+    session.show(ended, show_deleted)

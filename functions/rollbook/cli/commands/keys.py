@@ -4,7 +4,7 @@ from functools import partial
 import click
 from rich.console import Console
 
-from rollbook.cli.campaign import show_token
+from rollbook.cli.campaign import ROLE, show_token
 from rollbook.cli.entries import local_time
 from rollbook.cli.names import ids_meant, live_key_id
 from rollbook.cli.session import Session, connected
@@ -14,20 +14,18 @@ from rollbook.client import Forbidden, Key
 
 @click.group()
 def keys() -> None:
-    """Invite people, and manage their keys."""
+    """Issue, list and revoke keys, and replace their tokens."""
 
 
 @keys.command()
 @click.argument("name")
-@click.option(
-    "--role",
-    type=click.Choice(["viewer", "player", "auditor", "gm"], case_sensitive=False),
-    default="player",
-    show_default=True,
-)
+@click.option("--role", type=ROLE, default="player", show_default=True)
 @connected()
 def issue(session: Session, name: str, role: str) -> None:
-    """Give someone a key, and print their join link."""
+    """Issue a key, and print its token.
+
+    For a person, prefer `rollbook invites make`: only they then see their token.
+    """
     # Asked first, so that nothing can fail between making the token and showing it.
     known, namesakes = session.rollbook.keys(), []
     with suppress(Forbidden):  # Issuing has its own refusal, which names the right role.
