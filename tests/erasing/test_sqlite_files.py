@@ -59,6 +59,7 @@ def test_a_damaged_document_is_erased_like_any_other(admin, gm, store, clock):
 
 def test_a_reader_that_pins_the_log_puts_off_the_end(admin, gm, store, clock, monkeypatch):
     monkeypatch.setattr(sqlite, "_LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(erasing, "_CHECKPOINT_SECONDS", 0)
     gm.invite(TELLTALE)
     admin.delete_campaign().expect(202)
     with closing(erasing.connect(store._path)) as reader:
@@ -69,6 +70,16 @@ def test_a_reader_that_pins_the_log_puts_off_the_end(admin, gm, store, clock, mo
     assert layout.erasing(gm.campaign, "contents") in everything_in(store)
     erase_all(store, clock)
     assert files_that_tell(store._path.parent) == []
+
+
+def test_a_log_that_is_in_use_for_a_moment_is_waited_for(gm, store, monkeypatch):
+    monkeypatch.setattr(sqlite, "_LOCK_WAIT_SECONDS", 0)
+    with closing(erasing.connect(store._path)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT count(*) FROM documents").fetchone()
+        monkeypatch.setattr(time, "sleep", lambda seconds: reader.execute("COMMIT"))
+        erasing.SqliteRemover(store._path).scrub()
+    assert store._path.with_suffix(".sqlite3-wal").stat().st_size == 0
 
 
 def test_a_server_that_is_killed_finishes_when_it_starts_again(tmp_path, rollbook_command):

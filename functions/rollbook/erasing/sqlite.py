@@ -10,6 +10,7 @@ from rollbook.store.base import Address, Unavailable
 from rollbook.store.sqlite import connect
 
 _AT_ONCE = 500
+_CHECKPOINT_SECONDS = 10
 
 
 class SqliteRemover:
@@ -32,9 +33,12 @@ class SqliteRemover:
         """Even with `secure_delete`, a row that was once moved can leave a copy behind it."""
         with self._connection() as database:
             database.execute("VACUUM")
-            in_use, _, _ = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        if in_use:
-            raise Unavailable("SQLite: a reader is still using the write-ahead log")
+            give_up = time.monotonic() + _CHECKPOINT_SECONDS
+            # SQLite will not wait for a checkpoint that one of the writers has begun.
+            while database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                if time.monotonic() >= give_up:
+                    raise Unavailable("SQLite: something is still using the write-ahead log")
+                time.sleep(0.1)
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
