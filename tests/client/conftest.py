@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 from tests.client.loop_thread import LoopThread
@@ -13,10 +15,7 @@ def store():
 @pytest.fixture(params=["blocking", "async"])
 def loop(request):
     """A test that uses this is run with each client."""
-    if request.param == "blocking":
-        yield None
-        return
-    with LoopThread() as thread:
+    with LoopThread() if request.param == "async" else nullcontext() as thread:
         yield thread
 
 

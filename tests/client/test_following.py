@@ -1,12 +1,14 @@
 """When `follow` reads and connects. A new campaign's last entry is 2, and Ana's key is 3."""
 
 import random
+from contextlib import nullcontext
 from itertools import pairwise
 
 import httpx
 import pytest
 
 from rollbook import client
+from tests.client.loop_thread import LoopThread
 from tests.client.stage import ScriptedSocket, Stage
 from tests.client.wire import Notebook, after, answer_lost, answering, delivered, request_lost
 from tests.support.api import admin_of
@@ -28,6 +30,13 @@ GARBLED = [
     *('{"campaign": "another", "seq": 99}', '{"campaign": "hen-ogledd", "seq": "99"}'),
     *('{"campaign": "hen-ogledd", "seq": true}', '{"campaign": "hen-ogledd"}'),
 ]
+
+
+@pytest.fixture(params=["blocking", "async"] if FULL else ["blocking"])
+def loop(request):
+    """Both clients run the same follower, so only a full run plays these hours twice."""
+    with LoopThread() if request.param == "async" else nullcontext() as thread:
+        yield thread
 
 
 @pytest.fixture
