@@ -100,7 +100,7 @@ def test_the_live_feed_is_filtered_as_the_service_filters_the_past(
         pauses.pop()()
         clock.sleep(seconds)
 
-    monkeypatch.setattr("rollbook.client.following.sleep", pause)
+    monkeypatch.setattr("rollbook.client.connection.sleep", pause)
     flags = [f"--{name}={value}" for name, value in filters.items()]
     followed = shell.objects("log --follow", *flags, exits=130, ROLLBOOK_TOKEN=ana.token)
     assert followed == ana.read_all(f"rolls?order=asc&{urlencode(filters)}") != []
