@@ -1,7 +1,9 @@
 """A finished run, laid out for checking."""
 
+from functools import cached_property
 from itertools import takewhile
 
+from tests.simulation.invite_model import moments_of
 from tests.simulation.model import states_of
 from tests.simulation.objections import objections
 from tests.simulation.world import CAMPAIGN
@@ -21,12 +23,16 @@ class History:
         self.states = states_of(self.log)
         self.writes = [each for each in self.exchanges if each.ask.method != "GET"]
         self._token_from = {
-            answer["token"]: each.written[0].entries[-1]["seq"]
+            token: commit.entries[-1]["seq"]
             for each in self.writes
-            if each.answer.status == 201 and each.written
-            for answer in [each.answer.json.get("key", each.answer.json)]
-            if "token" in answer
+            if (token := _token_in(each))
+            for commit in (self.first_use(each.ask) or each).written[:1]
         }
+
+    @cached_property
+    def moments(self):
+        """The campaign with its invites, which also change between one entry and the next."""
+        return moments_of(self)
 
     @property
     def tokens(self):
@@ -50,6 +56,15 @@ class History:
             last = before if commit.landed_at > exchange.answered_at else last
         return self.states[first : last + 1]
 
+    def moment_before(self, commit):
+        return list(takewhile(lambda each: each.commit is not commit, self.moments))[-1]
+
+    def moments_during(self, exchange):
+        """As `states_during`."""
+        landed = [it for it in self.moments if it.commit.landed_at <= exchange.answered_at]
+        in_sight = list(takewhile(lambda it: it.commit.visible_at < exchange.asked_at, landed))
+        return landed[max(len(in_sight) - 1, 0) :]
+
     def first_use(self, ask):
         """The exchange that spent this one's Idempotency-Key, if any did."""
         return next(iter(self.uses(ask)), None)
@@ -60,6 +75,17 @@ class History:
             for each in self.writes
             if ask.key and each.spent and (each.ask.seat.id, each.ask.key) == (ask.seat.id, ask.key)
         ]
+
+
+def in_campaign(exchanges):
+    return [each for each in exchanges if not each.ask.path.startswith("/")]
+
+
+def _token_in(exchange):
+    if exchange.answer.status >= 300:
+        return None
+    answer = exchange.answer.json
+    return (answer["key"] if exchange.ask.path == "/v1/campaigns" else answer).get("token")
 
 
 def _is_ours(commit):

@@ -5,6 +5,8 @@ from datetime import datetime
 from itertools import pairwise
 from urllib.parse import parse_qs
 
+from tests.simulation.history import in_campaign
+from tests.simulation.invite_model import losses
 from tests.simulation.sheets import characters_in
 from tests.simulation.table import kind_of
 from tests.simulation.world import CAMPAIGN
@@ -38,13 +40,17 @@ def a_request_lands_once(history):
 
 def a_refusal_writes_nothing(history):
     for each in history.exchanges:
-        assert not (400 <= each.answer.status < 500 and each.spent), each
+        if 400 <= each.answer.status < 500 and each.spent:
+            assert each.answer.status in (401, 410), each
+            assert _was_undone(history, each), each
 
 
 def what_is_answered_was_stored(history):
     for each in history.writes:
         ask, answer = each.ask, each.answer
         if ask.method != "POST" or answer.status >= 300 or answer.json == _NOTHING_TO_REVEAL:
+            continue
+        if ask.path in ("invites", "join"):  # See invite_invariants.py.
             continue
         first = each if answer.status == 201 else history.first_use(ask)
         assert first, each
@@ -75,7 +81,7 @@ def a_change_that_is_answered_holds(history):
 
 
 def an_entry_suits_the_campaign_before_it(history):
-    for each in _in_campaign(history.writes):
+    for each in in_campaign(history.writes):
         for commit in each.written:
             assert not history.objections(each.ask, history.state_before(commit)), each
             author = "admin" if each.ask.path == _REVEAL else each.ask.seat.id
@@ -90,8 +96,8 @@ def an_entry_suits_the_campaign_before_it(history):
 
 def a_refusal_has_a_reason(history):
     """And a request that is in the log is replayed, unless its token is no longer good."""
-    for each in _in_campaign(history.exchanges):
-        if not 400 <= each.answer.status < 500:
+    for each in in_campaign(history.exchanges):
+        if not 400 <= each.answer.status < 500 or each.ask.path == "join":
             continue
         ask, code, states = each.ask, each.answer.json["code"], history.states_during(each)
         first = history.first_use(ask)
@@ -99,7 +105,7 @@ def a_refusal_has_a_reason(history):
             assert first, each
             assert (first.ask.path, first.ask.body) != (ask.path, ask.body), each
             continue
-        if first and each.answer.status != 401:
+        if first and each.answer.status not in (401, 410):
             last_unspent = history.state_before(first.spent[0]).seq
             states = [state for state in states if state.seq <= last_unspent]
         if code == "rate_limited":
@@ -111,6 +117,12 @@ def a_refusal_has_a_reason(history):
             assert made + asked > history.rolls_a_minute, each
         else:
             assert any(code in history.objections(ask, state) for state in states), each
+
+
+def a_read_needs_a_token_that_works(history):
+    for each in in_campaign(history.exchanges):
+        if (each.ask.method, each.answer.status) == ("GET", 200):
+            assert not all(history.objections(each.ask, it) for it in history.states_during(each))
 
 
 def seeds_are_revealed_once_for_what_was_rolled(history):
@@ -151,7 +163,7 @@ def players_keep_to_their_rate(history):
 
 def paging_neither_skips_nor_repeats(history):
     for path, pages in history.readings:
-        if not pages or path in ("calls?", "characters?"):  # These two also shrink.
+        if not pages or path in ("calls?", "characters?", "invites?"):  # These also shrink.
             continue
         field = "id" if path == "keys?" else "seq"
         listed = [item[field] for page in pages for item in page.answer.json["items"]]
@@ -172,8 +184,7 @@ def paging_neither_skips_nor_repeats(history):
 
 
 def readers_see_what_they_may(history):
-    readings = (each for each in history.readings if each.path not in ("keys?", "characters?"))
-    for page in (page for reading in readings for page in reading.pages):
+    for page in _pages_of_entries(history):
         first, last = (history.states_during(page)[end] for end in (0, -1))
         reader = page.ask.seat.id
         for entry in page.answer.json["items"]:
@@ -184,6 +195,15 @@ def readers_see_what_they_may(history):
             for link in filter(entry.get, _LINKS):
                 always_shown = link in _LINKS_OF_CALLS and entry["body"]
                 assert always_shown or last.may_read(reader, entry[link]), page
+
+
+def an_entry_is_shown_with_its_links(history):
+    for page in _pages_of_entries(history):
+        states, reader = history.states_during(page), page.ask.seat.id
+        shown = {entry["seq"]: entry for entry in page.answer.json["items"]}
+        for (seq, link), by in states[0].links.items():
+            if seq in shown and all(it.links.get((seq, link)) == by for it in states):
+                assert shown[seq][link] == by or not states[0].may_read(reader, by), page
 
 
 def the_export_is_the_log_and_verifies(history):
@@ -218,7 +238,7 @@ def no_secret_gets_out(history):
 
 
 def a_commit_is_whole_and_conditional(history):
-    for each in _in_campaign(history.writes):
+    for each in in_campaign(history.writes):
         for commit in each.written:
             put = {kind_of(change.address) for change in commit.changes if change.data is not None}
             assert put >= {"entry", "head", "request"}, commit
@@ -244,21 +264,31 @@ INVARIANTS = (
     a_change_that_is_answered_holds,
     an_entry_suits_the_campaign_before_it,
     a_refusal_has_a_reason,
+    a_read_needs_a_token_that_works,
     seeds_are_revealed_once_for_what_was_rolled,
     a_lost_race_draws_the_same_dice,
     players_keep_to_their_rate,
     a_campaign_opens_once,
     paging_neither_skips_nor_repeats,
     readers_see_what_they_may,
-    the_export_is_the_log_and_verifies,
-    a_players_export_verifies,
+    an_entry_is_shown_with_its_links,
     no_secret_gets_out,
     a_commit_is_whole_and_conditional,
 )
+"""All but those of the export, which a deleted campaign does not have."""
 
 
-def _in_campaign(exchanges):
-    return [each for each in exchanges if not each.ask.path.startswith("/")]
+def _pages_of_entries(history):
+    lists = (it for it in history.readings if it.path.startswith(("entries", "rolls", "calls")))
+    return [page for reading in lists for page in reading.pages]
+
+
+def _was_undone(history, exchange):
+    """Its commit went unanswered, and what that stored had gone when it looked again."""
+    [commit], last = exchange.spent, history.states_during(exchange)[-1]
+    if commit.landed_at > exchange.answered_at:
+        return False
+    return last.deleted or (exchange.ask.path == "join" and bool(losses(last, commit.entries[0])))
 
 
 def _has_rolls_to_reveal(state):

@@ -37,6 +37,7 @@ class State:
     characters: dict = field(default_factory=dict)
     """Retired ones too."""
     open_calls: set = field(default_factory=set)
+    deleted: bool = False
 
     def after(self, entry):
         state = State(self.log, *(copy.copy(value) for value in list(vars(self).values())[1:]))
@@ -91,6 +92,8 @@ class State:
                 self.characters[body["id"]] = retired
             case "roll_called":
                 self.open_calls.add(self.seq)
+            case "campaign_deleted":
+                self.deleted = True
 
     def _link(self, kind, body):
         match kind:

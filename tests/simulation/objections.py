@@ -1,7 +1,10 @@
 """What a state of the campaign rules out. From the contract: no Rollbook code."""
 
+from urllib.parse import parse_qs, urlsplit
+
 from tests.simulation.model import SIDES, claims
 from tests.simulation.sheets import as_answered, as_written, places, secret_sides
+from tests.support.api import ADMIN_TOKEN
 
 _A_GOOD_ANSWER = {"trait": "Prowess"}
 """Every sheet in the simulation has it."""
@@ -10,12 +13,14 @@ _A_GOOD_ANSWER = {"trait": "Prowess"}
 def objections(state, ask, token_from):
     """The code of each refusal that would be right. `token_from` is `None` for the admin's."""
     key_id = ask.seat.id
+    if state.deleted:
+        return {"campaign_deleted" if ask.seat.token == ADMIN_TOKEN else "unauthenticated"}
     if token_from not in (None, state.token_from.get(key_id)) or key_id not in state.roles:
         return {"unauthenticated"}
     if key_id in state.revoked:
         return {"key_revoked" if token_from else "unauthenticated"}
     match route := (ask.method, *ask.path.split("?")[0].split("/")):
-        case ("GET", "rolls" | "entries" | "characters" | "calls"):
+        case ("GET", "" | "rolls" | "entries" | "characters" | "calls" | "stats"):
             return set()
         case ("POST", "seeds", "reveal"):
             return set()
@@ -27,7 +32,7 @@ def objections(state, ask, token_from):
             return set(_to_answer(state, ask, int(seq)))
         case (_, "characters", character_id):
             return set(_to_sheet(state, ask, character_id))
-    return _to_a_gm(state, route, ask.body) if state.is_gm(key_id) else {"forbidden"}
+    return _to_a_gm(state, route, ask) if state.is_gm(key_id) else {"forbidden"}
 
 
 def is_forbidden_to_player(state, key_id, request):
@@ -48,10 +53,10 @@ def is_forbidden_to_player(state, key_id, request):
     return repeats or "part" in request or any("character" not in request[it] for it in SIDES)
 
 
-def _to_a_gm(state, route, body):
+def _to_a_gm(state, route, ask):
     match route:
         case ("POST", "calls"):
-            return {code for call in body["calls"] for code in _to_call(state, call)}
+            return {code for call in ask.body["calls"] for code in _to_call(state, call)}
         case ("POST", "entries", seq, "cancel"):
             return set(_to_closing(state, int(seq)))
         case ("POST", "entries", seq, "void") if (int(seq), "voided_by") in state.links:
@@ -60,7 +65,15 @@ def _to_a_gm(state, route, body):
             return {"not_sealed"}
         case ("POST", "keys", other, "token") if other in state.revoked:
             return {"key_revoked"}
+        case ("POST", "invites") if ask.body.get("key") in state.revoked:
+            return {"key_revoked"}
+        case ("DELETE", "") if _last_in(ask.path) not in (None, state.seq):
+            return {"log_moved_on"}
     return set()
+
+
+def _last_in(path):
+    return next(map(int, parse_qs(urlsplit(path).query).get("last", ())), None)
 
 
 def _to_roll(state, key_id, request):

@@ -63,6 +63,10 @@ class Party:
         process.send(Ask(self._world.admin, "POST", "seeds/rotate"))
         return process
 
+    def meanwhile(self, evening):
+        """Tasks that run beside the callers and the readers."""
+        return []
+
     def play(self, actions, turns, pace):
         """One caller's evening."""
         process = Process(self._world)
@@ -76,7 +80,7 @@ class Party:
         for _ in range(turns):
             self._world.timeline.sleep(pace * self._chance.random())
             limit = self._chance.choice((1, 3, 5, 50))
-            self._read(process, self._roller(), self._chance.choice(self.lists), limit)
+            self._read(process, self._reader(), self._chance.choice(self.lists), limit)
 
     def roll(self):
         return self._rolling(self._some_roll())
@@ -154,7 +158,7 @@ class Party:
         if ask.key and self._chance.random() < 0.35:
             # Now and then the key is used for something else, by mistake.
             mistaken = self._chance.random() < 0.1
-            other = replace(ask, method="POST", path="rolls", body=self._some_roll())
+            other = self._something_else(ask)
             duplicate = other if mistaken else ask
             delay = self._chance.choice((0, 0.2, 1)) * pace * self._chance.random()
             self._world.timeline.start(
@@ -163,6 +167,9 @@ class Party:
         status = self._send(process, ask).answer.status
         if ask.key and (status == 503 or self._chance.random() < 0.1):
             self._send(process, ask)
+
+    def _something_else(self, ask):
+        return replace(ask, method="POST", path="rolls", body=self._some_roll())
 
     def _send(self, process, ask):
         done = process.send(ask)
@@ -216,6 +223,9 @@ class Party:
 
     def _roller(self):
         return self._seat(self._anyone())
+
+    def _reader(self):
+        return self._roller()
 
     def _gm(self):
         return self._chance.choice((self._world.admin, self._seat(self._gms[-1])))

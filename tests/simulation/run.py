@@ -1,5 +1,6 @@
 """One seed's run: a calm start, a stormy evening, a calm end, and then the checks."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -7,8 +8,16 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from rollbook.service import rate_limit
+from tests.simulation.deletion_invariants import DELETION_INVARIANTS
+from tests.simulation.deletion_party import DELETION_ACTIONS, DeletionParty
 from tests.simulation.history import History
-from tests.simulation.invariants import INVARIANTS
+from tests.simulation.invariants import (
+    INVARIANTS,
+    a_players_export_verifies,
+    the_export_is_the_log_and_verifies,
+)
+from tests.simulation.invite_invariants import INVITE_INVARIANTS
+from tests.simulation.invite_party import INVITE_THEMES, InviteParty
 from tests.simulation.party import ACTIONS, Party
 from tests.simulation.sheet_invariants import SHEET_INVARIANTS
 from tests.simulation.sheet_party import THEMES, SheetParty
@@ -17,8 +26,8 @@ from tests.simulation.world import World
 
 
 class Broken(AssertionError):
-    def __init__(self, seed, invariant):
-        super().__init__(f"seed {seed} breaks {invariant.__name__}")
+    def __init__(self, seed, story, invariant):
+        super().__init__(f"seed {seed} of {story.name} breaks {invariant.__name__}")
         self.invariant = invariant
 
 
@@ -34,10 +43,42 @@ class Evening(NamedTuple):
     rolls_a_minute: int
 
 
-def simulate(seed, *, weaken=list, invariants=INVARIANTS + SHEET_INVARIANTS, **fixed):
+class Story(NamedTuple):
+    """One sort of evening."""
+
+    name: str
+    cast: Callable
+    """Picks a party and its actions, by the chance that it is given."""
+    invariants: tuple
+
+
+def _players(chance):
+    if chance.random() < 0.5:
+        return Party, [Party.roll, *chance.sample(ACTIONS, chance.randint(1, 4))]
+    themes = chance.sample(THEMES, chance.randint(1, 2))
+    return SheetParty, [*chain(*themes), chance.choice(ACTIONS)]
+
+
+def _guests(chance):
+    return InviteParty, [*chain(*chance.sample(INVITE_THEMES, chance.randint(1, 2)))]
+
+
+def _last_players(chance):
+    return DeletionParty, chance.sample(DELETION_ACTIONS, chance.randint(2, 4))
+
+
+_ALWAYS = INVARIANTS + SHEET_INVARIANTS + INVITE_INVARIANTS
+PLAY = Story(
+    "play", _players, (*_ALWAYS, the_export_is_the_log_and_verifies, a_players_export_verifies)
+)
+INVITES = Story("invites", _guests, (*_ALWAYS, a_players_export_verifies))
+DELETION = Story("deletion", _last_players, DELETION_INVARIANTS + _ALWAYS)
+
+
+def simulate(seed, story=PLAY, *, weaken=list, invariants=None, **fixed):
     """Returns the `History`, or raises `Broken`. The seed picks the `Evening`, unless `fixed`."""
     world = World(seed, weaken)
-    evening = _some_evening(world.chance)._replace(**fixed)
+    evening = _some_evening(world.chance, story)._replace(**fixed)
     party = evening.party(world)
     world.timeline.run(party.sit_down)
 
@@ -45,7 +86,8 @@ def simulate(seed, *, weaken=list, invariants=INVARIANTS + SHEET_INVARIANTS, **f
     play = partial(party.play, evening.actions, evening.turns, evening.pace)
     watch = partial(party.watch, 2, 2 * evening.pace)
     with patch.object(rate_limit, "ROLLS_A_MINUTE", evening.rolls_a_minute):
-        world.timeline.run(*[play] * evening.players, *[watch] * evening.readers)
+        callers = [play] * evening.players + [watch] * evening.readers
+        world.timeline.run(*callers, *party.meanwhile(evening))
 
     world.table.weather = Weather()
     # Nobody waited for a commit whose answer was lost, so some of it may still be out of sight.
@@ -56,25 +98,21 @@ def simulate(seed, *, weaken=list, invariants=INVARIANTS + SHEET_INVARIANTS, **f
         return world.timeline.run(replace(world.admin, app=closing.app, acting_as=key_id).export)[0]
 
     history = History(world, party.readings, evening.rolls_a_minute, export)
-    for invariant in invariants:
+    for invariant in invariants or story.invariants:
         try:
             invariant(history)
         except AssertionError as error:
-            raise Broken(seed, invariant) from error
+            raise Broken(seed, story, invariant) from error
     return history
 
 
-def _some_evening(chance):
+def _some_evening(chance, story):
     """A few actions and a few faults, which finds more than all of them at once."""
 
     def maybe(most):
         return chance.choice((0, most * chance.random()))
 
-    if chance.random() < 0.5:
-        party, actions = Party, [Party.roll, *chance.sample(ACTIONS, chance.randint(1, 4))]
-    else:
-        themes = chance.sample(THEMES, chance.randint(1, 2))
-        party, actions = SheetParty, [*chain(*themes), chance.choice(ACTIONS)]
+    party, actions = story.cast(chance)
     return Evening(
         party=party,
         actions=actions,

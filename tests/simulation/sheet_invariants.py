@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from tests.simulation.history import in_campaign
 from tests.simulation.objections import is_forbidden_to_player
 from tests.simulation.sheets import as_answered, as_recorded, as_written, fields_of, secret_sides
 
@@ -136,7 +137,7 @@ SHEET_INVARIANTS = (
 
 def _rolls_written(history):
     """Each roll's exchange, the state before it, what was asked for, and its entries."""
-    for each in history.writes:
+    for each in in_campaign(history.writes):
         for commit in each.written:
             before, body = history.state_before(commit), each.ask.body
             match each.ask.path.split("/"):

@@ -4,12 +4,16 @@ import time
 import traceback
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import click
 
-from tests.simulation.run import simulate
+from tests.simulation.run import DELETION, INVITES, PLAY, simulate
 
 _FAILURES_SHOWN = 3
+_STORIES = {story.name: story for story in (PLAY, INVITES, DELETION)}
+_EVERY = {PLAY: 1, INVITES: 5, DELETION: 5}
+"""Each story is run on the seeds that are multiples of this."""
 
 
 def tally(history):
@@ -20,8 +24,12 @@ def tally(history):
         answer = each.answer
         code = answer.json["code"] if answer.status >= 400 else each.ask.method
         met.update(["requests", f"{answer.status} {code}"])
+        if answer.status == 401 and "reason" in answer.json:
+            met[f"reason {answer.json['reason']}"] += 1
     met.update(_secrets_and_settings(history.log))
     met.update(_races(history.writes))
+    met.update(_joins(history.writes))
+    met.update(_deletions(history.writes))
     return met
 
 
@@ -58,9 +66,26 @@ def _races(writes):
             yield "call answered and cancelled at once"
 
 
-def _try(seed):
+def _joins(writes):
+    for each in (it for it in writes if it.ask.path == "join"):
+        if each.answer.status == 200:
+            yield "join replayed"
+        if each.answer.status == 401 and any(commit.entries for commit in each.commits):
+            yield f"join overtaken: {each.answer.json.get('reason', each.answer.json['code'])}"
+
+
+def _deletions(writes):
+    for each in writes:
+        if each.answer.status == 410 and any(commit.entries for commit in each.commits):
+            yield "write overtaken by the deletion"
+        if each.ask.path.startswith("?confirm") and each.answer.status == 503 and each.written:
+            yield "deleted, and not told"
+
+
+def _try(seed, only):
+    stories = [_STORIES[only]] if only else [it for it in _EVERY if seed % _EVERY[it] == 0]
     try:
-        return seed, tally(simulate(seed)), None
+        return seed, sum((tally(simulate(seed, story)) for story in stories), Counter()), None
     except Exception:
         return seed, Counter(), traceback.format_exc()
 
@@ -68,13 +93,14 @@ def _try(seed):
 @click.command()
 @click.option("--seeds", type=click.IntRange(1), default=10_000, show_default=True)
 @click.option("--first", default=0, help="The first seed. To replay one: --first SEED --seeds 1.")
-def soak(seeds, first):
+@click.option("--only", type=click.Choice(list(_STORIES)), help="Run this story on every seed.")
+def soak(seeds, first, only):
     """Run the simulation, and exit 1 if any seed breaks an invariant."""
     if not __debug__:
         raise click.ClickException("The invariants are assertions, which -O turns off.")
     started, met, failures = time.monotonic(), Counter(), {}
     with ProcessPoolExecutor() as pool:
-        runs = pool.map(_try, range(first, first + seeds), chunksize=20)
+        runs = pool.map(partial(_try, only=only), range(first, first + seeds), chunksize=20)
         with click.progressbar(runs, length=seeds, label=f"{seeds:,} seeds") as progress:
             for seed, counts, failure in progress:
                 met += counts

@@ -49,13 +49,14 @@ class Commit:
     changes: list
     landed_at: float | None = None
     visible_at: float | None = None
+    puts: list = field(init=False, repr=False)
     entries: list = field(init=False)
     spends_a_nonce: bool = field(init=False)
     text: str = field(default="", repr=False)
     """All that it stored."""
 
     def __post_init__(self):
-        puts = [change for change in self.changes if change.data is not None]
+        puts = self.puts = [change for change in self.changes if change.data is not None]
         self.entries = [put.data for put in puts if kind_of(put.address) == "entry"]
         self.spends_a_nonce = any(kind_of(put.address) == "request" for put in puts)
 
@@ -69,11 +70,19 @@ class Table:
     def __init__(self, timeline, chance):
         self.weather = Weather()
         self.landed = []
+        self.removed = []
+        """The address of each document that an eraser took away, in order."""
+        self.scrubbed = 0
+        """How many of those have left no copy behind."""
         self.seen = Counter()
         """How often each fault and race came about."""
         self.timeline, self.chance = timeline, chance
         self._addresses = []
         self._history = {}
+
+    @property
+    def addresses(self):
+        return set(self._addresses)
 
     def between(self, low, high):
         return self._addresses[
@@ -90,9 +99,21 @@ class Table:
     def advance(self, address, by, low, high):
         found = self._history.get(address, [(0, ABSENT, "")])[-1][1]
         if low <= found <= high:
+            if found == ABSENT:
+                insort(self._addresses, address)
             self._history[address] = [(self.timeline.now, found + by, "{}")]
             self.seen["booked"] += 1
         return found
+
+    def remove(self, address):
+        """Says whether it is gone. One that is locked is not."""
+        if address in self._history:
+            if self._history[address][-1][0] > self.timeline.now:
+                return False
+            del self._history[address]
+            self._addresses.remove(address)
+            self.removed.append(address)
+        return True
 
     def land(self, commit):
         """Says whether it did."""

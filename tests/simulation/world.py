@@ -34,16 +34,23 @@ class Exchange:
     asked_at: float
     answered_at: float
     commits: list = field(repr=False)
+    skew: float
+    """How wrong the clock of the process that answered it was."""
+
+    @property
+    def landed(self):
+        """Its commits that stored anything, before its answer or after."""
+        return [each for each in self.commits if each.landed_at is not None and each.puts]
 
     @property
     def written(self):
         """Its commits that put something in the log, before its answer or after."""
-        return [each for each in self.commits if each.landed_at is not None and each.entries]
+        return [each for each in self.landed if each.entries]
 
     @property
     def spent(self):
-        """Those, and any that only spent its key, on a write to a sheet that changed nothing."""
-        return [each for each in self.commits if each.landed_at is not None and each.spends_a_nonce]
+        """Those, and any that spent its key with no entry, as the making of an invite does."""
+        return [each for each in self.landed if each.spends_a_nonce]
 
 
 class World:
@@ -56,6 +63,10 @@ class World:
         self.log_lines = _LOG.lines = []
         self.weaken = weaken
 
+    def some_clock(self):
+        skew = self.chance.uniform(-_MAX_SKEW_SECONDS, _MAX_SKEW_SECONDS)
+        return SimulatedClock(self.timeline, self.chance, skew)
+
 
 class Process:
     """As a Lambda instance is: one request at a time, and its own clock and secrets."""
@@ -63,8 +74,7 @@ class Process:
     def __init__(self, world):
         self._world = world
         self._store = Connection(world.table, world.weaken)
-        skew = world.chance.uniform(-_MAX_SKEW_SECONDS, _MAX_SKEW_SECONDS)
-        clock = SimulatedClock(world.timeline, world.chance, skew)
+        clock = self._clock = world.some_clock()
         vault = Vault(
             lambda: self._secret(MASTER_SECRET),
             lambda: self._secret(ADMIN_TOKEN),
@@ -76,8 +86,9 @@ class Process:
     def send(self, ask):
         timeline = self._world.timeline
         asked_at, self._store.sent = timeline.now, []
-        answer = replace(ask.seat, app=self.app).send(ask.method, ask.path, ask.body, key=ask.key)
-        exchange = Exchange(ask, answer, asked_at, timeline.now, self._store.sent)
+        path = f"/v1/campaigns/{CAMPAIGN}{ask.path}" if ask.path.startswith("?") else ask.path
+        answer = replace(ask.seat, app=self.app).send(ask.method, path, ask.body, key=ask.key)
+        exchange = Exchange(ask, answer, asked_at, timeline.now, self._store.sent, self._clock.skew)
         self._world.exchanges.append(exchange)
         return exchange
 
