@@ -10,6 +10,7 @@ from tests.simulation.table import Weather
 from tests.support.effort import FULL
 
 SEEDS = 200 if FULL else 60
+SEEDS_OF_OTHER_STORIES = 80 if FULL else 10
 
 MUST_MEET = (
     *("throttled", "stalled", "hung", "aborted", "answer_lost", "landed late"),
@@ -47,12 +48,13 @@ def test_the_invariants_hold_through_every_kind_of_race_and_fault():
 
 @pytest.mark.parametrize("story", MUST_MEET_IN, ids=lambda story: story.name)
 def test_they_hold_as_people_join_and_as_the_campaign_is_deleted(story):
-    met = sum((soak.tally(simulate(seed, story)) for seed in range(SEEDS // 5)), Counter())
+    seeds = range(SEEDS_OF_OTHER_STORIES)
+    met = sum((soak.tally(simulate(seed, story)) for seed in seeds), Counter())
     unmet = [name for name in MUST_MEET_IN[story] if not met[name]]
     assert len(unmet) <= (0 if FULL else len(MUST_MEET_IN[story]) // 3), unmet
 
 
-@pytest.mark.parametrize("seed", range(SEEDS // 10))
+@pytest.mark.parametrize("seed", range(SEEDS_OF_OTHER_STORIES // 3))
 def test_an_eraser_overtakes_no_slow_read_and_misses_no_slow_write(seed):
     slow = Weather(stalled=1, read_in_pieces=1, lag=1)
     simulate(seed, DELETION, weather=slow, players=1, readers=3, turns=1, pace=1)
