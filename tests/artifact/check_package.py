@@ -98,7 +98,7 @@ def played(uploaded, aws_url, sockets, tmp_path_factory):
         answers, export = events.replay_with_log(deliver, admin)
         before_the_feed = log_file.read_text()
         tickets, _ = feed_events.play(deliver, sockets)
-        assert deliver(ERASE, {}) == {}
+        assert deliver(ERASE, {}) == {}  # It waits for requests that may be under way.
         yield Played(functions, answers, export, before_the_feed, log_file.read_text(), tickets)
 
 

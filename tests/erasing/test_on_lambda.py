@@ -21,8 +21,8 @@ def store(dynamodb):
 def run(admin, gm, dynamodb, store, clock):
     play_on(gm, 5)
     admin.delete_campaign().expect(202)
-    clock.sleep(60)
-    return lambda: handler.work(Eraser(store, DynamoRemover(dynamodb, "rollbook"), clock), clock)
+    eraser = Eraser(store, DynamoRemover(dynamodb, "rollbook"), clock)
+    return lambda: handler.work(eraser, clock)
 
 
 def throttled(deliver):
@@ -31,13 +31,13 @@ def throttled(deliver):
 
 def test_a_run_stops_in_time_and_the_next_goes_on(run, dynamodb, store, clock):
     def slow(deliver):
-        clock.sleep(5)
+        clock.sleep(3)
         return 200, deliver()
 
     wire, before = Wire(dynamodb), len(everything_in(store))
     wire.always, started = slow, clock.elapsed
     run()
-    assert clock.elapsed - started == handler.WORK_SECONDS
+    assert 0 <= clock.elapsed - started - handler.WORK_SECONDS < 3
     wire.always = None
     assert 2 < len(everything_in(store)) < before
     run()

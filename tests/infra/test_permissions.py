@@ -11,9 +11,9 @@ import pytest
 from botocore.client import BaseClient
 from botocore.exceptions import ClientError
 
-from rollbook.erasing import eraser
+from rollbook.erasing import handler as erasing
 from tests.support import events, feed_events
-from tests.support.api import Seat
+from tests.support.api import FakeClock, Seat
 from tests.support.on_lambda import deliver, stack_in_moto
 from tests.support.stack import template
 
@@ -160,7 +160,7 @@ def used():
         # The events' campaign leaves turns and budgets to erase, and this one sockets.
         admin = Seat(lambda sent: deliver(WRITE, sent), events.ADMIN_TOKEN, "rheged")
         admin.delete_campaign().expect(202)
-        with patch.object(eraser, "TRACES_SECONDS", 0):
+        with patch.object(erasing, "Clock", return_value=FakeClock()):
             noted(RESOURCES["EraseFunction"]["Properties"]["Handler"], {})
     used["AnnounceFunction"] |= READING_THE_STREAM
     return used

@@ -6,9 +6,10 @@ from itertools import count
 import pytest
 
 from rollbook.api.routes import all_routes
-from rollbook.erasing.eraser import JOBS_AT_ONCE, TRACES_SECONDS, Eraser
+from rollbook.erasing.eraser import JOBS_AT_ONCE, Eraser
 from rollbook.refusals import Unauthenticated
 from rollbook.service import feed, layout
+from rollbook.service.context import TIME_LIMIT_SECONDS
 from rollbook.store.base import ABSENT, Address, Change, Unavailable
 from tests.support.api import FakeClock, admin_of, filled_in, make_app
 from tests.support.audit import audited, verified
@@ -149,14 +150,14 @@ class TestInMemory:
             with pytest.raises(Unauthenticated):
                 feed.admit(service, ticket)
 
-    def test_traces_wait_for_requests_that_are_on_their_way(self, admin, gm, store, clock):
+    def test_erasing_waits_for_requests_that_are_on_their_way(self, admin, gm, store, clock):
         admin.delete_campaign().expect(202)
-        remover = MemoryRemover(store)
+        remover, before = MemoryRemover(store), everything_in(store)
         eraser = Eraser(store, remover, clock)
-        while eraser.erase_some():
-            clock.sleep(0.1)
+        while clock.elapsed < TIME_LIMIT_SECONDS + 3:
+            assert eraser.erase_some()
+        assert everything_in(store) == before
         store.advance(layout.turns(gm.campaign), 1, 0, 0)
-        clock.sleep(TRACES_SECONDS)
         while eraser.erase_some():
             pass
         assert (everything_in(store).keys(), remover.scrubs) == (ALL_THAT_STAYS, 1)
@@ -167,11 +168,11 @@ class TestInMemory:
             admin = admin_of(make_app(store, clock=clock))
             leave_traces(admin.open_campaign(), store)
             admin.delete_campaign().expect(202)
-            clock.sleep(TRACES_SECONDS)
             remover = Dying(store, fatal)
             for _ in range(2):
+                eraser = Eraser(store, remover, clock)
                 with suppress(Unavailable):
-                    while Eraser(store, remover, clock).erase_some():
+                    while eraser.erase_some():
                         pass
             assert everything_in(store).keys() == ALL_THAT_STAYS
             assert remover.scrubs
@@ -182,12 +183,11 @@ class TestInMemory:
     def test_a_large_campaign_and_stray_jobs_hold_up_no_other(self, admin, store, clock):
         play_on(admin.open_campaign("a-large-one"), 60)
         live = [admin.open_campaign(f"alive-{number}") for number in range(JOBS_AT_ONCE)]
-        stray = {"at": "2026-03-01T19:00:00.000Z"}
-        store.commit([Change(layout.erasing(it.campaign, "contents"), 0, stray) for it in live])
+        store.commit([Change(layout.erasing(it.campaign, "contents"), 0, {}) for it in live])
         admin.open_campaign()
         for campaign in ("a-large-one", "hen-ogledd"):
             replace(admin, campaign=campaign).delete_campaign().expect(202)
-        eraser = Eraser(store, MemoryRemover(store), clock)
+        eraser = Eraser(store, MemoryRemover(store), clock, contents_seconds=0)
         eraser.erase_some()
         held = [address.partition for address in store.rows]
         assert held.count("campaign#hen-ogledd") == 1

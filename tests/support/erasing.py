@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from rollbook.erasing.dynamodb import DynamoRemover
-from rollbook.erasing.eraser import TRACES_SECONDS, Eraser
+from rollbook.erasing.eraser import Eraser
 from rollbook.erasing.sqlite import SqliteRemover
 from rollbook.store.base import Address
 from rollbook.store.dynamodb import DynamoStore
@@ -35,7 +35,6 @@ def remover_for(store):
 
 
 def erase_all(store, clock):
-    clock.sleep(TRACES_SECONDS)
     eraser = Eraser(store, remover_for(store), clock)
     while eraser.erase_some():
         pass

@@ -5,18 +5,21 @@ die, and the work still ends.
 """
 
 from collections.abc import Sequence
-from datetime import datetime
 from itertools import islice
 from typing import NamedTuple, Protocol
 
 from rollbook.service import layout
 from rollbook.service.context import Clock
 from rollbook.service.state import StoredState
-from rollbook.store.base import Address, Document, Store
+from rollbook.store.base import Address, Store
 
+CONTENTS_SECONDS = 10
+"""No request or commit lasts so long. One that began in time must not find half a campaign."""
 TRACES_SECONDS = 15
-"""By then every request that began before the deletion has ended, and its sockets are closed."""
+"""By then its sockets have been closed too, which needs the list of them."""
 JOBS_AT_ONCE = 25
+_JOBS_IN_VIEW = 500
+_LONGEST_WAIT = 1
 
 
 class Remover(Protocol):
@@ -35,33 +38,51 @@ class _Job(NamedTuple):
     address: Address
     campaign: str
     is_contents: bool
+    due: float
+    """Timed from seeing the deletion, since clocks differ and a commit may land late."""
 
 
 class Eraser:
-    def __init__(self, store: Store, remover: Remover, clock: Clock) -> None:
+    def __init__(
+        self,
+        store: Store,
+        remover: Remover,
+        clock: Clock,
+        contents_seconds: float = CONTENTS_SECONDS,
+    ) -> None:
         self._store = store
         self._remover = remover
         self._clock = clock
+        self._contents_seconds = contents_seconds
+        self._jobs: dict[Address, _Job] = {}
 
     def erase_some(self) -> bool:
-        """A little of each job, so that a large one holds up no other. False if none was due."""
-        queued = self._store.range(layout.ERASING, "!", "\x7f", page_size=4 * JOBS_AT_ONCE)
-        jobs = list(islice(filter(None, map(self._if_due, queued)), JOBS_AT_ONCE))
-        finished = [job for job in jobs if not self._remove_some(job)]
+        """A little of each job, so that a large one holds up no other. False if there is none."""
+        self._read_jobs()
+        now, jobs = self._clock.monotonic(), self._jobs.values()
+        due = [job for job in jobs if job.due <= now][:JOBS_AT_ONCE]
+        if jobs and not due:
+            self._clock.sleep(min(_LONGEST_WAIT, *(job.due - now for job in jobs)))
+        finished = [job for job in due if not self._remove_some(job)]
         if any(job.is_contents for job in finished):
             self._remover.scrub()
         if finished:
             self._remover.remove([job.address for job in finished])
         return bool(jobs)
 
-    def _if_due(self, queued: Document) -> _Job | None:
-        campaign = queued.address.sort.partition("#")[0]
-        job = _Job(queued.address, campaign, queued.address == layout.erasing(campaign, "contents"))
-        age = self._clock.now() - datetime.fromisoformat(queued.data["at"])
-        # A time far ahead came from a wrong clock, and is not waited for.
-        due = job.is_contents or abs(age.total_seconds()) >= TRACES_SECONDS
-        # The head decides, so that no stray job can cost a live campaign anything.
-        return job if due and StoredState(self._store, campaign).deletion else None
+    def _read_jobs(self) -> None:
+        queued = self._store.range(layout.ERASING, "!", "\x7f", page_size=_JOBS_IN_VIEW)
+        found = (self._jobs.get(each.address) or self._new_job(each.address) for each in queued)
+        self._jobs = {job.address: job for job in islice(filter(None, found), _JOBS_IN_VIEW)}
+
+    def _new_job(self, address: Address) -> _Job | None:
+        """The head decides, so that no stray job can cost a live campaign anything."""
+        campaign = address.sort.partition("#")[0]
+        if not StoredState(self._store, campaign).deletion:
+            return None
+        is_contents = address == layout.erasing(campaign, "contents")
+        wait = self._contents_seconds if is_contents else TRACES_SECONDS
+        return _Job(address, campaign, is_contents, self._clock.monotonic() + wait)
 
     def _remove_some(self, job: _Job) -> bool:
         """False if nothing was left."""

@@ -7,18 +7,20 @@ from typing import NoReturn
 from aws_lambda_powertools import Logger
 
 from rollbook.api.app import App
-from rollbook.erasing.eraser import Eraser, Remover
+from rollbook.erasing.eraser import Eraser
+from rollbook.erasing.sqlite import SqliteRemover
 from rollbook.server.data_dir import DataDir
-from rollbook.service.context import Clock
+from rollbook.service.context import Service
 from rollbook.store.base import Unavailable
 
 CHECK_SECONDS = 1
+SQLITE_CONTENTS_SECONDS = 2
+"""There a commit is seen whole, and a read is over well within this."""
 _LONGEST_PAUSE = 60
 
 
 def start_erasing(app: App, data: DataDir, table: str | None) -> None:
-    # The plain clock: it dates nothing, so it goes on while the server's is in doubt.
-    eraser = Eraser(app.service.store, _remover(data, table), Clock())
+    eraser = _eraser(app.service, data, table)
     threading.Thread(target=_keep_erasing, args=(eraser, app.logger), daemon=True).start()
 
 
@@ -36,12 +38,11 @@ def _keep_erasing(eraser: Eraser, logger: Logger) -> NoReturn:
         time.sleep(pause)
 
 
-def _remover(data: DataDir, table: str | None) -> Remover:
+def _eraser(service: Service, data: DataDir, table: str | None) -> Eraser:
     if table:
         from rollbook.erasing.dynamodb import DynamoRemover
         from rollbook.store.aws import aws_client
 
-        return DynamoRemover(aws_client("dynamodb"), table)
-    from rollbook.erasing.sqlite import SqliteRemover
-
-    return SqliteRemover(data.database)
+        return Eraser(service.store, DynamoRemover(aws_client("dynamodb"), table), service.clock)
+    remover = SqliteRemover(data.database)
+    return Eraser(service.store, remover, service.clock, SQLITE_CONTENTS_SECONDS)

@@ -1,6 +1,5 @@
 """Deleting a campaign: one commit ends it, and leaves the rest for `rollbook.erasing` to remove."""
 
-from datetime import datetime
 from typing import cast, get_args
 
 from pydantic import Field
@@ -14,7 +13,6 @@ from rollbook.refusals import CampaignDeleted, ConfirmationRequired, LogMovedOn
 from rollbook.service import layout
 from rollbook.service.append import Appended, append
 from rollbook.service.context import Context
-from rollbook.service.timestamps import timestamp
 from rollbook.service.transaction import Transaction
 from rollbook.service.view import EntryView
 from rollbook.service.writer import Writer
@@ -43,7 +41,7 @@ def delete_campaign(context: Context, asked: Deleting) -> Deletion:
             raise LogMovedOn(f"The log ends at entry {last}, not {asked.last}. Export it again.")
         writer.add(CAMPAIGN_DELETED.draft())
         entry = writer.appended[-1].entry
-        leave_only(writer.state.transaction, entry, writer.now)
+        leave_only(writer.state.transaction, entry)
         signed.append(entry["hash"])
 
     try:
@@ -54,10 +52,10 @@ def delete_campaign(context: Context, asked: Deleting) -> Deletion:
         return {"entry": cast("EntryView", deleted.entry)}  # Our commit landed, unanswered.
 
 
-def leave_only(transaction: Transaction, entry: Entry, now: datetime) -> None:
+def leave_only(transaction: Transaction, entry: Entry) -> None:
     """Every write is conditional on the head, so none lands once this has replaced it."""
     campaign = entry["campaign"]
     transaction.write(layout.head(campaign), {"deleted": entry})
     transaction.write(layout.deleted_listing(campaign), {})
     for remains in get_args(layout.Remains):
-        transaction.write(layout.erasing(campaign, remains), {"at": timestamp(now)})
+        transaction.write(layout.erasing(campaign, remains), {})

@@ -152,7 +152,7 @@ def _new(context: Context, writer: Writer, asked: Invitation) -> Invite:
         maker_token=state.token_hash(caller.key.id),
     )
     by_admin = ADMIN.id in (caller.key.id, caller.via)
-    return made._replace(admin_token=made.mark(context.token or "")) if by_admin else made
+    return made._replace(admin_mark=made.mark(context.token or "")) if by_admin else made
 
 
 def _seat(state: StoredState, asked: Invitation) -> tuple[Role, str | None]:

@@ -36,8 +36,8 @@ class Invite(NamedTuple):
     """Its code is made as a seed is, so that a retry can be given it again."""
     maker_token: str
     """The hash that its maker's key had. It is empty for the admin."""
-    admin_token: str | None = None
-    """Its `mark`, if that made it, as itself or not."""
+    admin_mark: str | None = None
+    """The `mark` of the admin token, if that made it, as itself or not."""
     code_hash: str = ""
     used: int = 0
     withdrawn: bool = False
@@ -83,8 +83,8 @@ class Invite(NamedTuple):
             and all(key and not key.revoked_at for key in keys)
             and state.token_hash(self.made_by) == self.maker_token
             and (
-                self.admin_token is None
-                or service.vault.admin_token_fits(lambda it: self.mark(it) == self.admin_token)
+                self.admin_mark is None
+                or service.vault.admin_token_fits(lambda it: self.mark(it) == self.admin_mark)
             )
         )
         return "open" if stands else "withdrawn"
