@@ -123,7 +123,7 @@ def test_what_is_written_during_a_backup_leaves_no_trace_in_the_restore(sites, l
         seat.send("DELETE", f"keys/{ana.id}").expect(200)
 
     def meanwhile(partition, *_):
-        if partition != layout.DIRECTORY:
+        if partition == layout.partition(gm.campaign):
             go_on_playing(gm)
 
     busy = Interfering(laptop.deployment.store, "range", meanwhile)

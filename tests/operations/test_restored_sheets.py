@@ -105,7 +105,7 @@ def test_what_is_done_to_them_during_a_backup_leaves_no_trace(sites, laptop, tmp
     before = [answers(seat, last) for seat in seats]
 
     def meanwhile(partition, *_):
-        if partition != layout.DIRECTORY:
+        if partition == layout.partition(gm.campaign):
             ana.answer(seqs.waiting, trait="Prowess").expect(201)
             gm.call(trait_roll("karl"))
             change(gm, "owain", player=ana.id).expect(200)

@@ -32,6 +32,7 @@ def operating(
     A command that `dates` entries must not do so by a clock that the server would doubt.
     """
     from rollbook.operations.deployment import in_folder, in_stack
+    from rollbook.operations.signals import unwinding_on_signals
     from rollbook.server.clock import check_clock
     from rollbook.server.data_dir import DataDir
 
@@ -41,7 +42,7 @@ def operating(
     if "" in (stack, table):  # A script's unset variable must not pick another deployment.
         raise click.UsageError("The name of a stack or a table cannot be empty.")
     found = in_stack(stack, table) if stack else in_folder(data, table, create=create)
-    with plain_errors(), found as deployment:
+    with unwinding_on_signals(), plain_errors(), found as deployment:
         if dates and not stack:
             check_clock(DataDir(data))
         yield deployment

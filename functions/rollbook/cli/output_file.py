@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from rollbook.cli.failures import ExitCode, Failure
-from rollbook.cli.signals import unwinding_on_signals
 from rollbook.operations.scratch import move_into_place, scratch_in
+from rollbook.operations.signals import unwinding_on_signals
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,6 @@ from botocore.config import Config
 
 from rollbook.operations.stored_secrets import AwsSecret, CannotOperate, FileSecret, StoredSecret
 from rollbook.server.data_dir import DataDir
-from rollbook.service import layout
 from rollbook.service.context import Context, Service
 from rollbook.service.vault import Vault
 from rollbook.store.aws import aws_failures, named_region
@@ -31,6 +30,8 @@ class Deployment:
     store: Store
     master_secret: StoredSecret
     admin_token: StoredSecret
+    database: Path | None = None
+    """The store's file, if it is SQLite."""
 
 
 @contextmanager
@@ -44,7 +45,7 @@ def in_stack(stack: str, table: str | None = None) -> Iterator[Deployment]:
     table, secrets_manager = table or own_table, _client("secretsmanager")
     yield Deployment(
         f"the table {table}",
-        DynamoStore(_client("dynamodb"), table),
+        DynamoStore(_client("dynamodb"), table, forgiving=True),
         AwsSecret(secrets_manager, master_secret),
         AwsSecret(secrets_manager, admin_token),
     )
@@ -65,14 +66,15 @@ def in_folder(
     with ExitStack() as held:
         store: Store
         if table:
-            store = DynamoStore(_client("dynamodb"), table)
+            store = DynamoStore(_client("dynamodb"), table, forgiving=True)
         else:
-            store = held.enter_context(closing(SqliteStore(data.database)))
+            store = held.enter_context(closing(SqliteStore(data.database, forgiving=True)))
         yield Deployment(
             f"the table {table}" if table else str(path),
             store,
             _stored_secret(data.master_secret, "ROLLBOOK_MASTER_SECRET_ID"),
             _stored_secret(data.admin_token, "ROLLBOOK_ADMIN_TOKEN_ID"),
+            None if table else data.database,
         )
 
 
@@ -86,14 +88,12 @@ def _client(service: Any) -> Any:
         return boto3.client(service, region_name=named_region(), config=_PATIENT)
 
 
-def admin_context(store: Store, master_secret: str, campaign: str) -> Context:
+def admin_context(
+    store: Store, master_secret: str, campaign: str, vault: Callable[..., Vault] = Vault
+) -> Context:
     """Whoever holds the store and the master secret needs no token, so one is made up."""
     token = secrets.token_hex()
-    return Context(Service(store, Vault(lambda: master_secret, lambda: token)), token, campaign)
-
-
-def campaigns_in(store: Store) -> Iterator[str]:
-    return (listed.address.sort for listed in documents_in(store, layout.DIRECTORY))
+    return Context(Service(store, vault(lambda: master_secret, lambda: token)), token, campaign)
 
 
 def documents_in(store: Store, partition: str, prefix: str = "") -> Iterator[Document]:

@@ -1,34 +1,47 @@
-"""Building a campaign's documents again from a backup of its log.
+"""Building a campaign's documents again from a backup of its log, which has been checked.
 
 A backup may have caught part of a later commit, and so may one of DynamoDB's own. So whatever the
 log implies (keys, links, pointers) is worked out afresh, by the code that first wrote it. Then
 each saved document is looked at in turn, for what the log does not imply.
 """
 
-from typing import NamedTuple
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple, cast
 
 from rollbook.inputs.model import Json
 from rollbook.ledger.kinds.keys import find_key
+from rollbook.ledger.kinds.rolls import ROLL
+from rollbook.ledger.recorded import RollBody, nonce_of
 from rollbook.ledger.registry import apply, understands
-from rollbook.ledger.state import Record
-from rollbook.operations.backup import in_chunks
+from rollbook.ledger.state import SEED_NAMES, Record
 from rollbook.operations.deployment import documents_in
-from rollbook.proof.canonical import digest, sha256_hex
-from rollbook.proof.chain import Entry, header_bytes
+from rollbook.operations.documents import (
+    entries_in,
+    in_chunks,
+    is_of_an_invite,
+    is_well_formed,
+    well_formed_at,
+)
+from rollbook.operations.seeds import NO_RECIPE
+from rollbook.proof.chain import Entry
 from rollbook.refusals import Refusal
 from rollbook.service import layout
 from rollbook.service.index import add_pointers
-from rollbook.service.log import walk
-from rollbook.service.state import StoredState, TornRead
+from rollbook.service.state import StoredState
+from rollbook.service.tokens import with_token_hash
 from rollbook.service.transaction import Transaction, overlaid
-from rollbook.store.base import Change, Document, Store
+from rollbook.store.base import MAX_CHANGES, Change, Document, Store
+from rollbook.verify.report import FAULTS, reason_for
 
 _NO_TOKEN = ""
 """The hash of none."""
+_SPENT = {"call": "", "fingerprint": "", "seqs": []}
+"""For a request whose record is lost. It matches no retry, so that is refused, not done twice."""
 
 
-class Damaged(Exception):
-    """The backup does not hold this campaign whole."""
+class CannotRebuild(Exception):
+    """Its text says why."""
 
 
 class Rebuilt(NamedTuple):
@@ -38,68 +51,83 @@ class Rebuilt(NamedTuple):
     """By the first word of their sort keys. Both are a later version's, and kept as they are."""
 
 
-def rebuild(backup: Store, campaign: str, into: Store, *, keep_tokens: bool) -> Rebuilt:
-    """As of the backup's head. Its seeds are still those of the backup."""
+def rebuild(
+    backup: Store, campaign: str, into: Store, *, keep_tokens: bool, up_to: int | None = None
+) -> Rebuilt:
+    """As of the backup's head, and with its seeds; or as of entry `up_to`, with `NO_RECIPE`."""
     saved = StoredState(backup, campaign)
-    rebuilt = Rebuilt(saved.campaign.head["seq"], _replay_log(saved, into), set())
+    last = up_to or saved.campaign.head["seq"]
+    rebuilt = Rebuilt(last, _replay_log(saved, last, into), set())
+    # Entries that this version cannot read may have made the head and the items, or changed them.
+    as_saved = bool(rebuilt.unknown_entries) and not up_to
     documents = documents_in(backup, layout.partition(campaign))
-    for some in in_chunks(each for each in documents if layout.type_of(each.address) != "entry"):
+    wanted = (it for it in documents if layout.type_of(it.address) != "entry")
+    for some in in_chunks((it for it in wanted if not is_of_an_invite(it)), MAX_CHANGES):
         transaction = Transaction(into)
         transaction.load(*(each.address for each in some))
         for document in some:
             replayed = transaction.read(document.address)
-            restored = _restored(document, replayed, rebuilt)
+            restored = _restored(document, replayed, rebuilt, as_saved=as_saved)
             if restored is not None and restored != replayed:
                 transaction.write(document.address, restored)
         transaction.commit()
     _set_tokens(saved, into, keep_tokens)
+    if up_to:
+        transaction = Transaction(into)
+        transaction.update(layout.head(campaign), seeds=dict.fromkeys(SEED_NAMES, NO_RECIPE))
+        transaction.commit()
     return rebuilt
 
 
-def _replay_log(saved: StoredState, into: Store) -> set[int]:
+def _replay_log(saved: StoredState, last: int, into: Store) -> set[int]:
     """Returns the entries that this version does not understand."""
-    head, unknown = saved.campaign.head, set()
-    if not head["seq"]:
-        raise Damaged("its head is missing")
-    try:
-        for record in walk(saved, range(1, head["seq"] + 1), page_size=500):
-            _replay(StoredState(into, saved.id), record.entry, saved)
-            if not understands(record.entry["kind"], record.body):
-                unknown.add(record.entry["seq"])
-    except TornRead:
-        missing = StoredState(into, saved.id).campaign.head["seq"] + 1
-        raise Damaged(f"entry {missing} is missing") from None
-    if StoredState(into, saved.id).campaign.head != head:
-        raise Damaged("its log does not end in its head")
+    unknown = set()
+    for entry in islice(entries_in(saved.transaction.store, saved.id), last):
+        try:
+            _replay(StoredState(into, saved.id), cast("Entry", entry), saved)
+            if not understands(entry["kind"], entry["body"]):
+                unknown.add(entry["seq"])
+        except Refusal:
+            why = "rests on what only a later version can read"
+            raise CannotRebuild(f"entry {entry['seq']} {why}") from None
+        except FAULTS as fault:
+            why = f"cannot be applied: {reason_for(fault)}"
+            raise CannotRebuild(f"entry {entry['seq']} {why}") from None
     return unknown
 
 
 def _replay(state: StoredState, entry: Entry, saved: StoredState) -> None:
-    if (entry["prev"], entry["body_hash"], entry["hash"]) != (
-        state.campaign.head["hash"],
-        digest(entry["body"]),
-        sha256_hex(header_bytes(entry)),
-    ):
-        raise Damaged(f"entry {entry['seq']} has been altered")
     state.transaction.write(layout.entry(state.id, entry["seq"]), dict(entry))
-    try:
-        # An entry of an unknown kind may have issued the key.
-        author = state.key(entry["author"]) or find_key(saved, entry["author"])
-        apply(state, entry)
-    except Refusal:
-        raise Damaged(f"entry {entry['seq']} rests on what only a later version can read") from None
+    # An entry of an unknown kind may have issued the key.
+    author = state.key(entry["author"]) or find_key(saved, entry["author"])
+    apply(state, entry)
     add_pointers(state, author, [Record(entry, {})])
+    if entry["kind"] == ROLL.name:
+        _spend_nonce(state, entry)
     state.transaction.commit()
 
 
-def _restored(saved: Document, replayed: Json | None, rebuilt: Rebuilt) -> Json | None:
-    """What the document is to hold, given what the log made of it; `None` to leave it out."""
-    data, unknown = saved.data, rebuilt.unknown_entries
-    match layout.type_of(saved.address):
-        case "head" | "item" if unknown:  # Those entries may have made it, or changed it.
-            return data
+def _spend_nonce(state: StoredState, entry: Entry) -> None:
+    """A log in which one was used twice would never verify again."""
+    with suppress(*FAULTS):  # A later version may draw in another way.
+        nonce = nonce_of(cast("RollBody", entry["body"]))
+        address = layout.request(state.id, entry["author"], nonce)
+        if nonce.by == "client" and state.transaction.read(address) is None:
+            state.transaction.write(address, _SPENT)
+
+
+def _restored(
+    saved: Document, replayed: Json | None, rebuilt: Rebuilt, *, as_saved: bool
+) -> Json | None:
+    """What the document is to hold, given what the log made of it; `None` to leave it be."""
+    data, unknown, kind = saved.data, rebuilt.unknown_entries, layout.type_of(saved.address)
+    if not is_well_formed(saved.address, data):
+        if kind != "request" and as_saved:
+            raise CannotRebuild(f"only a later version can make {saved.address.sort} again")
+        return _SPENT if kind == "request" else None
+    match kind:
         case "head" | "item":
-            return replayed and overlaid(data, replayed)
+            return data if as_saved else replayed and overlaid(data, replayed)
         case "links":
             kept = {name: it for name, it in data.items() if type(it) is not int or it in unknown}
             return kept | (replayed or {}) if kept else replayed
@@ -115,7 +143,7 @@ def _restored(saved: Document, replayed: Json | None, rebuilt: Rebuilt) -> Json 
 def _set_tokens(saved: StoredState, into: Store, keep: bool) -> None:
     documents = documents_in(into, *layout.key(saved.id, ""))
     for address, version, data in (each for each in documents if layout.type_of(each.address)):
-        before = saved.transaction.read(address)
-        # They differ if the key was revoked while the backup was being taken.
-        kept = before["token_hash"] if keep and before and before["key"] == data["key"] else None
-        into.commit([Change(address, version, data | {"token_hash": kept or _NO_TOKEN})])
+        before = well_formed_at(saved.transaction.store, address) or {}
+        # They differ if the key was revoked after the last entry that is restored.
+        kept = before.get("token_hash") if keep and before.get("key") == data["key"] else None
+        into.commit([Change(address, version, with_token_hash(data, kept or _NO_TOKEN))])

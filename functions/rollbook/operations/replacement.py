@@ -3,12 +3,16 @@
 import secrets
 from collections.abc import Iterator
 
-from rollbook.operations.deployment import Deployment, admin_context, campaigns_in
+from rollbook.operations.deployment import Deployment, admin_context
+from rollbook.operations.documents import listed_in
 from rollbook.operations.stored_secrets import CannotOperate, Revision, StoredSecret
 from rollbook.proof.keyring import Keyring
+from rollbook.refusals import Busy, CampaignDeleted, SecretMissing
+from rollbook.service import layout
 from rollbook.service.published_keys import PublishedKeys
 from rollbook.service.seeds import rotate_seeds
 from rollbook.store.base import Store
+from rollbook.verify.report import FAULTS
 
 
 def replace_admin_token(stored: StoredSecret) -> str:
@@ -35,6 +39,16 @@ def replace_master_secret(deployment: Deployment) -> str:
     return _revise(deployment, lambda current: _lines(_new_secret(), usable(current, name)))
 
 
+def held_master_secrets(deployment: Deployment, others: str) -> str:
+    """Its own, if it has any yet, and `others`."""
+    try:
+        return usable(
+            _lines(deployment.master_secret.read(), others), deployment.master_secret.name
+        )
+    except FileNotFoundError:
+        return others
+
+
 def adopt_master_secrets(deployment: Deployment, others: str) -> str:
     """Add those that it lacks after its own, which stay in use. Returns its new text."""
     name = deployment.master_secret.name
@@ -50,10 +64,27 @@ def _revise(deployment: Deployment, revision: Revision) -> str:
 
 
 def rotate_all_seeds(store: Store, master_secret: str) -> Iterator[str]:
-    """Yields each campaign, once its seeds come from the first line of `master_secret`."""
-    for campaign in campaigns_in(store):
-        rotate_seeds(admin_context(store, master_secret, campaign))
-        yield campaign
+    """Yields each campaign, once its seeds come from the first line of `master_secret`.
+
+    One that is damaged must not leave the rest on seeds that have leaked, so it is named last.
+    """
+    damaged = []
+    for campaign in listed_in(store, layout.DIRECTORY):
+        try:
+            rotate_seeds(admin_context(store, master_secret, campaign))
+        except CampaignDeleted:
+            continue  # It is listed until it has been erased.
+        except FAULTS as fault:
+            if isinstance(fault, Busy) and not isinstance(fault, SecretMissing):  # An outage.
+                raise
+            damaged.append(campaign)
+        else:
+            yield campaign
+    if damaged:
+        raise CannotOperate(
+            f"Every campaign's seeds were rotated but those of {', '.join(damaged)}. "
+            "`rollbook backup` says what is damaged there."
+        )
 
 
 def usable(master_secret: str, where: str) -> str:

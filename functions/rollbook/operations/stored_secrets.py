@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from rollbook.operations.scratch import move_into_place
+from rollbook.operations.signals import finishing_first
 from rollbook.server.data_dir import read_secret_file
 from rollbook.store.aws import CURRENT, SECRETS_LAG_SECONDS, aws_failures
 
@@ -42,11 +44,15 @@ class FileSecret:
         self._file = file
 
     def read(self) -> str:
-        return read_secret_file(self._file)
+        try:
+            return read_secret_file(self._file)
+        except UnicodeDecodeError:
+            raise CannotOperate(f"{self.name} is damaged: it is not UTF-8 text.") from None
 
     def wait_for_changes(self) -> None:
         """A file shows them at once."""
 
+    @finishing_first()
     def revise(self, revision: Revision) -> str:
         draft = self._file.with_suffix(".next")  # Whoever makes it holds the lock.
         try:
@@ -63,19 +69,8 @@ class FileSecret:
         except BaseException:
             draft.unlink()
             raise
-        draft.replace(self._file)
-        _sync_folder(self._file.parent)
+        move_into_place(draft, self._file)  # Seeds may come from it at once.
         return text
-
-
-def _sync_folder(folder: Path) -> None:
-    """A rename that a power cut undid would lose a secret that seeds may already come from."""
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 class AwsSecret:

@@ -2,7 +2,10 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, Protocol
+
+import orjson
 
 ABSENT = 0
 """The version of a document that does not exist."""
@@ -10,6 +13,8 @@ MAX_CHANGES = 100
 """In one commit: DynamoDB's limit on a transaction."""
 PAGE_BYTES = 1024 * 1024
 """A page of a range ends once it is this large, as at DynamoDB."""
+UNREADABLE = "unreadable"
+"""The one field that a `forgiving` store gives a damaged document: what is left of its text."""
 
 
 class Address(NamedTuple):
@@ -64,3 +69,14 @@ class Store(Protocol):
 
 def to_text(data: dict[str, Any]) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def from_damaged_text(text: str | bytes) -> dict[str, Any]:
+    """Never fails, and whatever it gives can be stored again."""
+    raw = text if isinstance(text, bytes) else text.encode(errors="surrogatepass")
+    with suppress(ValueError, RecursionError, orjson.JSONEncodeError):
+        data = json.loads(raw)
+        orjson.dumps(data)  # It refuses half a surrogate pair, and deep nesting.
+        if isinstance(data, dict):
+            return data
+    return {UNREADABLE: raw.decode(errors="replace")}

@@ -14,6 +14,7 @@ from rollbook.store.base import (
     Document,
     Unavailable,
     WriteConflict,
+    from_damaged_text,
     to_text,
 )
 from rollbook.store.deadline import check_deadline
@@ -26,9 +27,11 @@ _LOST_RACE = {"ConditionalCheckFailed", "TransactionConflict"}
 
 
 class DynamoStore:
-    def __init__(self, client: "DynamoDBClient", table: str) -> None:
+    def __init__(self, client: "DynamoDBClient", table: str, *, forgiving: bool = False) -> None:
+        """A `forgiving` store reads on past a damaged document, which it gives as `UNREADABLE`."""
         self._client = client
         self._table = table
+        self._document = _damaged_document if forgiving else _document
 
     def get(self, addresses: Sequence[Address]) -> dict[Address, Document]:
         found: dict[Address, Document] = {}
@@ -37,7 +40,7 @@ class DynamoStore:
             batch, wanted = wanted[:_KEYS_PER_BATCH], wanted[_KEYS_PER_BATCH:]
             request = {self._table: {"Keys": batch, "ConsistentRead": True}}
             answer = _read(self._client.batch_get_item, "Responses", RequestItems=request)
-            for document in map(_document, answer["Responses"].get(self._table, [])):
+            for document in map(self._document, answer["Responses"].get(self._table, [])):
                 found[document.address] = document
             # An unprocessed key is not an absent one.
             if unprocessed := answer.get("UnprocessedKeys", {}).get(self._table):
@@ -65,7 +68,7 @@ class DynamoStore:
         }
         while True:
             page = _read(self._client.query, "Items", **query)
-            yield from map(_document, page["Items"])
+            yield from map(self._document, page["Items"])
             if "LastEvaluatedKey" not in page:  # An empty page may still have more behind it.
                 return
             query["ExclusiveStartKey"] = page["LastEvaluatedKey"]
@@ -141,3 +144,12 @@ def _key(address: Address) -> dict[str, Any]:
 def _document(item: Mapping[str, Any]) -> Document:
     address = Address(item["pk"]["S"], item["sk"]["S"])
     return Document(address, int(item["version"]["N"]), json.loads(item["data"]["S"]))
+
+
+def _damaged_document(item: Mapping[str, Any]) -> Document:
+    version, data = item.get("version", {}).get("N", ""), item.get("data", {})
+    return Document(
+        Address(item["pk"]["S"], item["sk"]["S"]),
+        int(version) if version.isdecimal() else ABSENT,
+        from_damaged_text(data.get("S") or data.get("B", "")),
+    )

@@ -16,6 +16,7 @@ from rollbook.store.base import (
     Document,
     Unavailable,
     WriteConflict,
+    from_damaged_text,
     to_text,
 )
 from rollbook.store.deadline import check_deadline
@@ -31,8 +32,12 @@ _PUT = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)"
 
 
 class SqliteStore:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, forgiving: bool = False) -> None:
+        """A `forgiving` store reads on past a damaged document, which it gives as `UNREADABLE`."""
         self._path = path
+        # As bytes, or text that is not UTF-8 would fail the whole query.
+        self._data = "CAST(data AS BLOB)" if forgiving else "data"
+        self._parse = from_damaged_text if forgiving else json.loads
         self._idle: SimpleQueue[sqlite3.Connection] = SimpleQueue()
         path.touch(mode=0o600)  # It holds the sealed bodies.
         with self._connection() as database:
@@ -40,10 +45,10 @@ class SqliteStore:
             database.execute(_SCHEMA)
 
     def get(self, addresses: Sequence[Address]) -> dict[Address, Document]:
-        query = "SELECT version, data FROM documents WHERE pk = ? AND sk = ?"
+        query = f"SELECT version, {self._data} FROM documents WHERE pk = ? AND sk = ?"
         with self._connection() as database:
             return {
-                address: Document(address, version, json.loads(data))
+                address: Document(address, version, self._parse(data))
                 for address in addresses
                 for version, data in database.execute(query, address).fetchall()
             }
@@ -52,7 +57,8 @@ class SqliteStore:
         self, partition: str, low: str, high: str, *, page_size: int, descending: bool = False
     ) -> Iterator[Document]:
         query = f"""
-            SELECT sk, version, data FROM documents WHERE pk = ? AND sk BETWEEN ? AND ? AND sk != ?
+            SELECT sk, version, {self._data} FROM documents
+            WHERE pk = ? AND sk BETWEEN ? AND ? AND sk != ?
             ORDER BY sk {"DESC" if descending else "ASC"} LIMIT ?
         """
         last = ""
@@ -64,7 +70,7 @@ class SqliteStore:
                     rows.append(row)
                     size += len(row[-1])
             for last, version, data in rows:
-                yield Document(Address(partition, last), version, json.loads(data))
+                yield Document(Address(partition, last), version, self._parse(data))
             if len(rows) < page_size and size < PAGE_BYTES:
                 return
             low, high = (low, last) if descending else (last, high)
