@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rollbook.client.shapes import FieldError
+from rollbook.client.shapes import Entry, FieldError, Json
 
 
 class RollbookError(Exception):
@@ -17,6 +17,7 @@ class RollbookError(Exception):
         request_id: str | None = None,
         errors: Sequence[FieldError] = (),
         retry_after: float | None = None,
+        reason: str | None = None,
     ) -> None:
         super().__init__(detail)
         self.detail = detail
@@ -25,6 +26,7 @@ class RollbookError(Exception):
         self.request_id = request_id
         self.errors = list(errors)
         self.retry_after = retry_after
+        self.reason = reason
         self.idempotency_key: str | None = None
 
 
@@ -33,7 +35,11 @@ class Invalid(RollbookError):
 
 
 class Unauthenticated(RollbookError):
-    """401: the token is not valid for this campaign."""
+    """401: the token or invite is not valid for this campaign.
+
+    If it once was, `reason` may say what became of it: `token_replaced`, `invite_spent`,
+    `invite_expired` or `invite_withdrawn`.
+    """
 
 
 class Forbidden(RollbookError):
@@ -46,6 +52,13 @@ class NotFound(RollbookError):
 
 class Conflict(RollbookError):
     """409: the request is sound, but the campaign's past rules it out."""
+
+
+class CampaignDeleted(RollbookError):
+    """410, for the admin token."""
+
+    entry: Entry
+    """The signed record of the deletion, which is all that stays."""
 
 
 class RateLimited(RollbookError):
@@ -71,7 +84,25 @@ _BY_STATUS: dict[int, type[RollbookError]] = {
 }
 
 
-def error_type(status: int) -> type[RollbookError]:
+def error_for(status: int, problem: Json, retry_after: float | None) -> RollbookError:
+    error = _error_type(status, problem)(
+        str(problem["detail"]),
+        code=problem["code"],
+        status=status,
+        request_id=problem.get("request_id"),
+        errors=problem.get("errors", ()),
+        retry_after=retry_after,
+        reason=problem.get("reason"),
+    )
+    if isinstance(error, CampaignDeleted):
+        error.entry = problem["entry"]
+    return error
+
+
+def _error_type(status: int, problem: Json) -> type[RollbookError]:
+    # An app may drop its own data on this error, so a gateway's 410 must not pass for it.
+    if status == 410 and isinstance(problem.get("entry"), dict):
+        return CampaignDeleted
     return Unavailable if status >= 500 else _BY_STATUS.get(status, RollbookError)
 
 
