@@ -50,6 +50,7 @@ FATAL = {
     "salt": ("head", lambda it: it.replace('"salt":"', '"salt":"00'), "its head does not give"),
 }
 HARMLESS = {
+    "head-field": ("head", lambda it: it.replace("opened_at", "opened")),
     "pointer": ("index#", cut_short),
     "pointer-shape": ("index#", with_fields(seqs=3)),
     "links": (f"{ENTRY}3#", not_utf8),

@@ -17,6 +17,7 @@ from rollbook.ledger.registry import apply, understands
 from rollbook.ledger.state import SEED_NAMES, Record
 from rollbook.operations.deployment import documents_in
 from rollbook.operations.documents import (
+    data_at,
     entries_in,
     in_chunks,
     is_of_an_invite,
@@ -56,7 +57,7 @@ def rebuild(
 ) -> Rebuilt:
     """As of the backup's head, and with its seeds; or as of entry `up_to`, with `NO_RECIPE`."""
     saved = StoredState(backup, campaign)
-    last = up_to or saved.campaign.head["seq"]
+    last = up_to or (data_at(backup, layout.head(campaign)) or {})["campaign"]["head"]["seq"]
     rebuilt = Rebuilt(last, _replay_log(saved, last, into), set())
     # Entries that this version cannot read may have made the head and the items, or changed them.
     as_saved = bool(rebuilt.unknown_entries) and not up_to

@@ -24,6 +24,8 @@ _BAD_KEYS = """
 _ROW = "SELECT rowid, pk, sk, data FROM documents WHERE rowid >= ? ORDER BY rowid LIMIT 1"
 _KEEP = "INSERT OR IGNORE INTO documents VALUES (CAST(? AS TEXT), CAST(? AS TEXT), 1, ?)"
 _LAST_ROWID = 2**63 - 1
+_CORRUPTION = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_TOOBIG)
+"""The last comes of a row whose length is garbage."""
 
 
 class _Corrupt(Exception):
@@ -99,7 +101,7 @@ def _rows(database: sqlite3.Connection, query: str, *values: int) -> Iterator[tu
     try:
         yield from database.execute(query, values)
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if error.sqlite_errorcode & 0xFF in _CORRUPTION:
             raise _Corrupt from error
         raise
 
