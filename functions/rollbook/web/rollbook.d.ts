@@ -363,6 +363,8 @@ export type CallEntry = EntryOf<
   { player: string; name: string; request: AnyRequest }
 >;
 export type CancelEntry = EntryOf<"call_cancelled", { seq: number; reason: string }>;
+/** The last entry of a deleted campaign, and all that stays of it. */
+export type DeletionEntry = EntryOf<"campaign_deleted", object>;
 export type Entry =
   | RollEntry
   | CharacterEntry
@@ -374,6 +376,7 @@ export type Entry =
   | UnsealEntry
   | SeedEntry
   | KeyEntry
+  | DeletionEntry
   | EntryOf<"campaign_opened", Settings & { commitments: Commitments }>
   | EntryOf<"settings_changed", Settings>;
 
@@ -390,6 +393,41 @@ export interface Key {
 export interface IssuedKey extends Key {
   /** Shown once: `null` if the first answer was lost. `replaceToken` gives another. */
   token: string | null;
+}
+
+/** For new keys, or with `key` for one new token on that key. It lasts 72 `hours` by default. */
+export type InviteRequest =
+  | { role: Role; name?: string; uses?: number; hours?: number }
+  | { key: string; hours?: number };
+
+export interface Invite {
+  id: string;
+  /** For an invite back to a key, this and `name` are that key's. */
+  role: Role;
+  /** `null` if whoever joins gives her own. */
+  name: string | null;
+  /** The id of the key that it gives a new token. */
+  key: string | null;
+  uses: number;
+  used: number;
+  state: "open" | "spent" | "expired" | "withdrawn";
+  /** A key's id, or `admin`. */
+  made_by: string;
+  made_at: string;
+  expires_at: string;
+}
+
+export interface NewInvite extends Invite {
+  /** A link is `<address>/#invite=<code>`. Only the same idempotency key gives it again. */
+  code: string;
+}
+
+/** What a code says of itself. */
+export interface InviteCode {
+  code: string;
+  campaign: string;
+  /** `open` needs a name, `named` has one, and `key` signs that key's other devices out. */
+  form: "open" | "named" | "key";
 }
 
 export interface CampaignSummary extends Settings {
@@ -765,11 +803,32 @@ export class Rollbook {
   replaceToken(keyId: string, options?: Retryable): Promise<IssuedKey>;
   revokeKey(keyId: string, options?: Abortable): Promise<Key>;
 
+  invite(invite: InviteRequest, options?: Retryable): Promise<NewInvite>;
+  /** The open ones, soonest to expire first. */
+  invites(options?: Abortable): AsyncGenerator<Invite, void>;
+  withdrawInvite(id: string, options?: Abortable): Promise<Invite>;
+  /**
+   * Needs no token and no campaign, and takes a whole link as `code`. The same `idempotencyKey`
+   * gives the same token again, so keep that as secret as a token.
+   */
+  join(
+    joining: { code: string; name?: string },
+    options?: Retryable,
+  ): Promise<Key & { token: string }>;
+
   campaigns(options?: Abortable): AsyncGenerator<CampaignSummary, void>;
   openCampaign(
     settings: Partial<Settings> & { name: string; id?: string },
     options?: Abortable,
   ): Promise<{ campaign: Campaign; key: IssuedKey }>;
+  /**
+   * For good. `confirm` is the campaign's id. With `last`, it is refused unless the log still ends
+   * at that `seq`. A campaign that was deleted already gives the same entry.
+   */
+  deleteCampaign(
+    deletion: { confirm: string; last?: number },
+    options?: Abortable,
+  ): Promise<DeletionEntry>;
   systems(options?: Abortable): Promise<System[]>;
   jwks(options?: Abortable): Promise<Jwks>;
 
@@ -797,6 +856,8 @@ export class Rollbook {
 
 /** The campaign that a key's token belongs to; `null` for any other text. */
 export function campaignOf(token: string): string | null;
+/** The invite in a code, a link or a pasted message; `null` if there is no whole one. */
+export function inviteIn(codeOrLink: string): InviteCode | null;
 export function newIdempotencyKey(): string;
 
 // ---- Errors
@@ -817,13 +878,20 @@ export class RollbookError extends Error {
 /** 400, 413 or 422. */
 export class InvalidRequestError extends RollbookError {}
 /** 401. */
-export class UnauthenticatedError extends RollbookError {}
+export class UnauthenticatedError extends RollbookError {
+  /** Why a token or a code that once was good is so no longer. A revoked key has its own `code`. */
+  reason: "token_replaced" | "invite_spent" | "invite_expired" | "invite_withdrawn" | null;
+}
 /** 403. */
 export class ForbiddenError extends RollbookError {}
 /** 404. */
 export class NotFoundError extends RollbookError {}
 /** 409. */
 export class ConflictError extends RollbookError {}
+/** 410, which only the admin is given. */
+export class CampaignDeletedError extends RollbookError {
+  entry: DeletionEntry | null;
+}
 /** Thrown once `retryFor` has run out. An attempt may have landed. */
 export class TemporaryError extends RollbookError {}
 /** 429. */

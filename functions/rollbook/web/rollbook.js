@@ -24,6 +24,11 @@ export class InvalidRequestError extends RollbookError {
 }
 export class UnauthenticatedError extends RollbookError {
   name = "UnauthenticatedError";
+
+  constructor(message, { reason = null, ...options } = {}) {
+    super(message, options);
+    this.reason = reason;
+  }
 }
 export class ForbiddenError extends RollbookError {
   name = "ForbiddenError";
@@ -33,6 +38,14 @@ export class NotFoundError extends RollbookError {
 }
 export class ConflictError extends RollbookError {
   name = "ConflictError";
+}
+export class CampaignDeletedError extends RollbookError {
+  name = "CampaignDeletedError";
+
+  constructor(message, { entry = null, ...options } = {}) {
+    super(message, options);
+    this.entry = entry;
+  }
 }
 export class TemporaryError extends RollbookError {
   name = "TemporaryError";
@@ -72,6 +85,8 @@ const PAGE = (answer) => BATCH(answer) && "next" in answer;
 const CAMPAIGN = ({ head }) => ENTRY(head);
 const OPENED = having("campaign", "key");
 const KEY = having("id", "role", "revoked_at");
+const INVITE = having("id", "state", "expires_at");
+const DELETION = ({ entry }) => ENTRY(entry);
 const CHARACTER = having("id", "sheet");
 const ODDS = having("system", "outcomes");
 const STATS = having("dice", "covered");
@@ -92,12 +107,15 @@ function readAnswer({ ok, status, headers }, text, shape, waitOutProxies) {
     status,
     code: problem?.code,
     errors: problem?.errors,
+    reason: problem?.reason,
+    entry: problem?.entry,
     requestId: problem?.request_id,
     retryAfter: Number(headers.get("Retry-After")) || null,
   });
 }
 
 function classOfOurs(status) {
+  if (status === 410) return CampaignDeletedError; // A stranger's 410 says nothing of a campaign.
   return ERRORS_BY_STATUS[status] ?? (status >= 500 ? UnavailableError : RollbookError);
 }
 
@@ -121,11 +139,19 @@ const PAGE_LIMIT = 500;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 8000;
 const KEY_TOKEN = /^rbk\.([\w-]+)\.([\w-]+)\.[\w-]+$/;
+const INVITE_CODE = /rbi\.([\w-]{1,64})\.([\w-]+)\.[\w-]{1,64}\.[\w-]{43}/;
 
 const sentByAnswer = new WeakMap();
 
 export function campaignOf(token) {
   return KEY_TOKEN.exec(token)?.[1] ?? null;
+}
+
+export function inviteIn(codeOrLink) {
+  // Mail wraps a long link, and a chat puts invisible marks in it so that it can.
+  const unbroken = String(codeOrLink).replace(/[\s\p{Cf}]/gu, "");
+  const [code, campaign, form] = INVITE_CODE.exec(unbroken) ?? [];
+  return code ? { code, campaign, form: ["named", "key"].includes(form) ? form : "open" } : null;
 }
 
 // Not `randomUUID`: a page on plain http has only `getRandomValues`.
@@ -334,6 +360,25 @@ export class Rollbook {
     return this.#send("DELETE", this.#path(`/keys/${segment(keyId)}`), KEY, { signal });
   }
 
+  async invite(invite, options) {
+    return this.#write("POST", "/invites", INVITE, { ...invite }, options);
+  }
+
+  async *invites({ signal } = {}) {
+    yield* this.#list(this.#path("/invites"), {}, signal);
+  }
+
+  async withdrawInvite(id, { signal } = {}) {
+    return this.#send("DELETE", this.#path(`/invites/${segment(id)}`), INVITE, { signal });
+  }
+
+  async join({ code, name }, options) {
+    const invite = inviteIn(code);
+    if (!invite) throw new TypeError("That is not an invite's code or link, or not all of one.");
+    const stranger = this.with({ campaign: invite.campaign, token: undefined, memory: null });
+    return stranger.#write("POST", "/join", KEY, { code: invite.code, name }, options);
+  }
+
   async *campaigns({ signal } = {}) {
     yield* this.#list("/v1/campaigns", {}, signal);
   }
@@ -352,6 +397,17 @@ export class Rollbook {
     const { value: first } = await opened.keys({ signal }).next();
     const key = await opened.replaceToken(first.id, { signal });
     return { campaign: await opened.getCampaign({ signal }), key };
+  }
+
+  async deleteCampaign({ confirm, last }, { signal } = {}) {
+    const query = { confirm, last };
+    try {
+      return (await this.#send("DELETE", this.#path(""), DELETION, { query, signal })).entry;
+    } catch (error) {
+      // An earlier attempt landed.
+      if (error instanceof CampaignDeletedError && DELETION(error)) return error.entry;
+      throw error;
+    }
   }
 
   async systems({ signal } = {}) {
@@ -1236,6 +1292,7 @@ const ROLES = ["gm", "player", "auditor", "viewer"];
 const ADMIN = { name: "admin", role: "gm" };
 const KINDS = new Map([
   ["campaign_opened", { writers: GM }],
+  ["campaign_deleted", { writers: GM }],
   ["settings_changed", { writers: GM }],
   ["key_issued", { writers: GM }],
   ["key_revoked", { writers: GM }],
@@ -1425,6 +1482,8 @@ class ReadSoFar {
   #seeds = new Map(); // By commitment.
   #firsts = new Map(); // By what may happen only once: the earliest entry that it happened in.
   #wholeTo = 0;
+  /** The `seq` of the entry that deleted the campaign. */
+  endsAt = Infinity;
 
   /** `body` is `null` unless it has been checked. */
   async learn({ seq, kind, author, sealed, hash, prev, at, body_hash }, body) {
@@ -1433,6 +1492,7 @@ class ReadSoFar {
       this.#bySeq.set(seq, { seq, kind, author, sealed, hash, prev, at, body_hash, body: null });
       this.#byHash.set(hash, this.#bySeq.get(seq));
     }
+    if (kind === "campaign_deleted") this.endsAt = Math.min(this.endsAt, seq);
     const seen = this.#bySeq.get(seq);
     if (seen.hash !== hash) this.#forks.add(seq);
     else if (body) {
@@ -1584,6 +1644,7 @@ function* faultsOfKey({ kind, author, body }, { whole, earlier }) {
   const issued = author === "admin" ? ADMIN : earlier("key_issued", author)?.body;
   if (!issued && whole) yield "Its author was never issued a key.";
   if (issued && body && !isSameKey(issued, body.by)) yield "Its `by` is not its author's key.";
+  if (kind === "campaign_deleted" && author !== "admin") yield "Only the admin deletes a campaign.";
   const role = (issued ?? body?.by)?.role;
   if (ROLES.includes(role) && KINDS.get(kind)?.writers.includes(role) === false) {
     yield `Its author's role is ${role}, which may not write it.`;
@@ -1592,6 +1653,7 @@ function* faultsOfKey({ kind, author, body }, { whole, earlier }) {
 
 function* faultsOfHistory(entry, past) {
   const { seq, kind, sealed, body } = entry;
+  if (seq > past.log.endsAt) yield `Entry ${past.log.endsAt} had deleted the campaign.`;
   const before = past.log.withHash(entry.prev);
   if (before && startsRotation(before) !== (kind === "seed_revealed" && sealed)) {
     yield "A rotation reveals the public seed and, in the very next entry, the hidden one.";

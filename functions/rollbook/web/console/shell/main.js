@@ -1,17 +1,17 @@
 // Decides which page to show: the welcome, the admin's campaigns, or a campaign's table.
 
-import { campaignOf, Rollbook, UnauthenticatedError } from "../../rollbook.js";
+import { campaignOf, UnauthenticatedError } from "../../rollbook.js";
 import { Alarms } from "../alarms/alarms.js";
 import { memoryFor } from "../alarms/memory.js";
 import { lobbyPage } from "../lobby/lobby.js";
 import { fill, fixture } from "../shared/dom.js";
 import { ignoreHeldKeys } from "../shared/presses.js";
-import { SocketInTurn } from "../shared/requests.js";
-import { HOME } from "../shared/storage.js";
+import { join, pendingJoins } from "../welcome/joining.js";
 import { welcomePage } from "../welcome/welcome.js";
+import { newClient } from "./client.js";
 import { applyTheme } from "./frame.js";
 import { patiently } from "./patience.js";
-import { currentSeat, forget, remember, takeSeat, tokenIn } from "./seats.js";
+import { currentSeat, forget, remember, rememberedSeats, takeSeat, tokenIn } from "./seats.js";
 import { tablePage } from "./table.js";
 
 /** @typedef {{token?: string, campaign?: string}} Seat */
@@ -25,9 +25,6 @@ import { tablePage } from "./table.js";
  * @property {() => void} reopen Starts it again, with nothing that it had read.
  * @property {(error: unknown) => void} fail
  */
-
-// Someone is watching: better to say so soon, and let them try again.
-const RETRY_FOR_MS = 8000;
 
 /** @type {AbortController | undefined} */
 let visit;
@@ -48,10 +45,19 @@ function beginVisit() {
     reopen() {
       if (!signal.aborted) go(currentSeat());
     },
-    fail(error) {
+    async fail(error) {
       if (signal.aborted) return;
       const seat = currentSeat();
-      const refused = error instanceof UnauthenticatedError;
+      let refused = error instanceof UnauthenticatedError;
+      if (refused) {
+        await finishJoins();
+        if (signal.aborted) return;
+        const newer = rememberedSeats().find(
+          ({ key, token }) => seat.token?.startsWith(`rbk.${key}.`) && token !== seat.token,
+        );
+        if (newer?.invite) return go({ token: newer.token });
+        refused = !pendingJoins().length;
+      }
       if (refused) {
         // Not the memory: a service must not be able to wipe out the evidence against it.
         forget(seat.token);
@@ -73,8 +79,7 @@ async function go(seat) {
 /** @param {Seat} seat @param {Page} page @param {typeof globalThis.fetch} fetch */
 async function pageFor({ token, campaign }, page, fetch) {
   if (!token) return welcomePage(page);
-  const network = { fetch, WebSocket: SocketInTurn, retryFor: RETRY_FOR_MS, waitOutProxies: true };
-  const plain = new Rollbook({ url: HOME, token, campaign, ...network });
+  const plain = newClient({ token, campaign, fetch });
   if (!plain.campaign) return lobbyPage(page, plain, token);
   const client = plain.with({ memory: memoryFor(plain.campaign) });
   const alarms = new Alarms(client, page);
@@ -94,12 +99,16 @@ function seatFromLink() {
   return token && { token };
 }
 
-export function start() {
+const finishJoins = () => Promise.allSettled(pendingJoins().map(({ code }) => join(code)));
+
+export async function start() {
   addEventListener("hashchange", () => {
     const seat = seatFromLink();
     if (seat) go(seat);
   });
   applyTheme();
   ignoreHeldKeys();
-  go(seatFromLink() || currentSeat());
+  const linked = seatFromLink();
+  await finishJoins();
+  go(linked || currentSeat());
 }

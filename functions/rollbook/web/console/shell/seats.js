@@ -3,7 +3,15 @@
 
 import { dropAllOf, HOME, seatKey, stored } from "../shared/storage.js";
 
-/** @typedef {{token: string, key: string, title: string, name: string, role: string}} RememberedSeat */
+/**
+ * @typedef {object} RememberedSeat
+ * @property {string} token
+ * @property {string} key Its `seatKey`.
+ * @property {string} title The campaign's name.
+ * @property {string} name
+ * @property {import("../../rollbook.js").Role} role
+ * @property {string} [invite] The id of the invite that gave the token. Without one, a link holds it.
+ */
 
 const current = stored("sessionStorage", "seat");
 const remembered = stored("localStorage", "seats");
@@ -11,6 +19,9 @@ export const theme = stored("localStorage", "theme");
 
 /** @param {string} token */
 export const joinLink = (token) => `${HOME}#token=${token}`;
+
+/** @param {string} code */
+export const inviteLink = (code) => `${HOME}#invite=${code}`;
 
 /** Not `URLSearchParams`, which would read a `+` in an admin token as a space. @param {string} link */
 export function tokenIn(link) {
@@ -31,12 +42,21 @@ export const currentSeat = () => current.read() ?? rememberedSeats()[0] ?? {};
 /** @param {import("./main.js").Seat} seat */
 export const takeSeat = (seat) => current.write(seat);
 
-/** @param {string} token @param {import("../../rollbook.js").Campaign} campaign */
-export function remember(token, { id, name, you }) {
+/**
+ * @param {string} token
+ * @param {{id: string, name: string, you: import("../../rollbook.js").Key}} campaign
+ * @param {string} [invite]
+ */
+export function remember(token, { id, name, you }, invite) {
   const key = seatKey({ id, you });
+  invite ??= rememberedSeats().find((seat) => seat.token === token)?.invite;
   const others = rememberedSeats().filter((seat) => seat.key !== key);
-  remembered.write([{ token, key, title: name, name: you.name, role: you.role }, ...others]);
+  remembered.write([{ token, key, title: name, name: you.name, role: you.role, invite }, ...others]);
 }
+
+/** @param {string} campaign */
+export const seatsAt = (campaign) =>
+  rememberedSeats().filter(({ key }) => key.startsWith(`${campaign}.`));
 
 /** @param {string} [token] */
 export function forget(token) {

@@ -1,0 +1,79 @@
+// Redeeming an invite so that it gives one seat, whatever happens to the answer. A join is kept in
+// the browser from before it is sent until its seat is, and any tab may finish it.
+
+import { inviteIn, newIdempotencyKey, RollbookError, TemporaryError } from "../../rollbook.js";
+import { stored } from "../shared/storage.js";
+import { folded } from "../shared/wording.js";
+import { newClient } from "../shell/client.js";
+import { remember, seatsAt } from "../shell/seats.js";
+
+/** @typedef {{code: string, campaign: string, name?: string, idempotencyKey: string}} Join */
+
+/** @typedef {Pick<import("../../rollbook.js").Key, "id" | "name" | "role"> & {token: string}} JoinedKey */
+
+const kept = stored("localStorage", "joins");
+
+/** Those that were sent, and have had no answer. @returns {Join[]} */
+export const pendingJoins = () => kept.read() ?? [];
+
+/** @param {string} code */
+export const pendingJoin = (code) => pendingJoins().find((each) => each.code === code);
+
+/** @param {Join} pending */
+export function dropJoin({ code }) {
+  const others = pendingJoins().filter((each) => each.code !== code);
+  kept.write(others.length ? others : null);
+}
+
+/**
+ * Remembers the seat, and gives its key. It is safe to call again: an earlier attempt with no answer
+ * is finished, under the name that it had, and one that this browser has finished is not repeated.
+ * @param {string} codeOrLink
+ * @param {string} [name]
+ * @returns {Promise<JoinedKey>}
+ */
+export async function join(codeOrLink, name) {
+  const invite = inviteIn(codeOrLink);
+  if (!invite) throw new Error("That is not a whole invite.");
+  const { code, campaign } = invite;
+  const earlier = pendingJoin(code);
+  if (earlier) return send(earlier);
+  const taken = keyFrom({ code, campaign, name });
+  if (taken) return taken;
+  const pending = { code, campaign, name, idempotencyKey: newIdempotencyKey() };
+  kept.write([...pendingJoins(), pending]);
+  return send(pending);
+}
+
+/** @param {Join} pending @returns {Promise<JoinedKey>} */
+async function send(pending) {
+  const { code, campaign, name, idempotencyKey } = pending;
+  let key;
+  try {
+    key = await newClient().join({ code, name }, { idempotencyKey });
+  } catch (error) {
+    if (error instanceof RollbookError && !(error instanceof TemporaryError)) dropJoin(pending);
+    throw error;
+  }
+  if (pendingJoin(code)) {
+    const title = seatsAt(campaign)[0]?.title ?? campaign; // Until the table has been opened.
+    remember(key.token, { id: campaign, name: title, you: key }, idOf(code));
+    dropJoin(pending);
+  }
+  // Another tab may have finished it, and someone there have forgotten the seat since.
+  if (!seatsAt(campaign).some(({ token }) => token === key.token)) {
+    throw new Error("That seat has been forgotten on this device.");
+  }
+  return key;
+}
+
+/** The key that an invite has given this browser. @param {Omit<Join, "idempotencyKey">} join */
+function keyFrom({ code, campaign, name }) {
+  const seat = seatsAt(campaign).find(
+    (each) => each.invite === idOf(code) && (!name || folded(name) === folded(each.name)),
+  );
+  return seat && { id: seat.key.split(".")[1], name: seat.name, role: seat.role, token: seat.token };
+}
+
+/** @param {string} code */
+const idOf = (code) => code.split(".")[3];
