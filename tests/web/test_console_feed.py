@@ -54,7 +54,7 @@ def test_two_tabs_see_each_others_rolls_on_one_ticket_each_until_a_key_is_revoke
     assert not any(seat.token.split(".")[-1] in url for seat in (gm, ana) for url in urls)
 
     gm.send("DELETE", f"keys/{ana.id}").expect(200)
-    expect(tabs[1].get_by_role("alert")).to_contain_text("Ask your GM for a new link.")
+    expect(tabs[1].get_by_role("alert")).to_contain_text("This seat has been revoked.")
 
 
 def test_a_roll_that_the_feed_brings_before_its_answer_costs_no_extra_request(visit, gm, ana):

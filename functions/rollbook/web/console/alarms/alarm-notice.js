@@ -4,32 +4,16 @@ import { confirmThen } from "../shared/dialogs.js";
 import { fill, h, whenChanged } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { action, pausePresses } from "../shared/presses.js";
-import { forPlayers, titled } from "../shared/wording.js";
 import { evidenceButton } from "./evidence.js";
+import { detailOf, meaningOf, titleOf } from "./wording.js";
 
 /** @import { Alarm } from "../../rollbook.js" */
-
-/** @type {Record<string, string>} */
-const TITLES = {
-  shortened: "Entries have gone from the log",
-  forked: "The log has been rewritten",
-  restored: "The service reports a restore",
-  unannounced_key: "An unknown key is signing the log",
-  false_entry: "An entry failed a check",
-  wrong_answer: "What was recorded is not what you sent",
-  key_replaced: "The service has a new signing key",
-  seed_changed: "The seed changed while you rolled",
-  memory_failed: "This browser cannot keep its records",
-};
 
 const TRUST = {
   title: "Trust the new key?",
   text: "This browser will accept whatever it signs. First ask whoever runs the service whether the key is theirs.",
   verb: "Trust it",
 };
-
-/** @param {Alarm} alarm */
-export const titleOf = ({ kind }) => TITLES[kind] ?? titled(kind);
 
 /** An honest service may be restored, so that is told calmly. @param {Alarm} alarm */
 export const isGrave = ({ level, kind }) => level === "alarm" && kind !== "restored";
@@ -51,7 +35,8 @@ export function alarmNotice({ alarms, client }) {
         "details",
         { open: true },
         h("summary", isGrave(alarm) && icon("failed"), h("strong", titleOf(alarm)), count),
-        h("p", forPlayers(alarm.text)),
+        h("p", meaningOf(alarm)),
+        detailOf(alarm),
         h(
           "div.buttons.start",
           alarm.kind !== "memory_failed" && evidenceButton(client),

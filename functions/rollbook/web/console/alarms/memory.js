@@ -1,8 +1,11 @@
 // Where the client keeps what it remembers of each campaign: in localStorage, for every tab.
 
 import { Memory, memoryKey } from "../../memory.js";
-import { Rollbook } from "../../rollbook.js";
-import { HOME, keysIn } from "../shared/storage.js";
+import { campaignOf, Rollbook } from "../../rollbook.js";
+import { HOME, inEveryTab, keysIn, removeFrom } from "../shared/storage.js";
+import { currentSeat, seatsAt } from "../shell/seats.js";
+
+const PREFIX = memoryKey({ url: HOME, campaign: "" });
 
 const raised = new EventTarget();
 
@@ -11,11 +14,21 @@ const memory = new Memory(
   // Merely naming `localStorage` throws where it is refused.
   {
     getItem: (key) => localStorage.getItem(key),
-    setItem: (key, value) => localStorage.setItem(key, value),
-    removeItem: (key) => localStorage.removeItem(key),
+    setItem(key, value) {
+      // An answer that was on its way must not bring back a table that has been forgotten.
+      const isWanted = localStorage.getItem(key) !== null || hasSeatAt(key.slice(PREFIX.length));
+      if (isWanted) localStorage.setItem(key, value);
+    },
+    removeItem: (key) => removeFrom("localStorage", key),
   },
   { onAlarm: (alarm) => raised.dispatchEvent(new CustomEvent("alarm", { detail: alarm })) },
 );
+
+/** @param {string} campaign */
+function hasSeatAt(campaign) {
+  const { token = "", campaign: entered = campaignOf(token) } = currentSeat();
+  return entered === campaign || seatsAt(campaign).length > 0;
+}
 
 /** @type {Set<string>} Where storage is refused, it cannot list them. */
 const visited = new Set();
@@ -29,9 +42,16 @@ export function memoryFor(campaign) {
 /** A client with no token, for what is remembered of a campaign. @param {string} campaign */
 export const recordOf = (campaign) => new Rollbook({ url: HOME, campaign, memory });
 
+export const forgetRecord = inEveryTab("forget record", (campaign) => recordOf(campaign).forget());
+
+/** The alarms and notices that say something of the service. @param {string} campaign */
+export async function alarmsAt(campaign) {
+  const { alarms } = await recordOf(campaign).evidence();
+  return alarms.filter(({ kind }) => !["key_replaced", "memory_failed"].includes(kind));
+}
+
 export function campaignsRemembered() {
-  const prefix = memoryKey({ url: HOME, campaign: "" });
-  const kept = keysIn("localStorage", prefix).map((key) => key.slice(prefix.length));
+  const kept = keysIn("localStorage", PREFIX).map((key) => key.slice(PREFIX.length));
   return [...new Set([...kept, ...visited])];
 }
 

@@ -1,10 +1,10 @@
 // What this browser remembers of the table, with the alarms that have been acknowledged.
 
 import { fill, h } from "../shared/dom.js";
-import { forPlayers, when } from "../shared/wording.js";
+import { when } from "../shared/wording.js";
 import { panel } from "../shell/frame.js";
-import { titleOf } from "./alarm-notice.js";
 import { evidenceButton } from "./evidence.js";
+import { detailOf, titleOf } from "./wording.js";
 
 /** @import { Alarm } from "../../rollbook.js" */
 
@@ -14,7 +14,7 @@ export function rememberedPanel({ alarms, client }) {
   const row = (/** @type {Alarm} */ alarm) =>
     h(
       "li",
-      h("div", h("strong", titleOf(alarm)), h("p.muted", `${when(alarm.at)} · `, forPlayers(alarm.text))),
+      h("div", h("strong", titleOf(alarm)), h("p.muted", when(alarm.at)), detailOf(alarm)),
     );
   function refresh() {
     const rows = alarms.all.filter(({ acknowledged }) => acknowledged).map(row);

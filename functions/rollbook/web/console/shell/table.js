@@ -23,6 +23,7 @@ import { mayRoll } from "../shared/rights.js";
 import { seatName } from "../shared/wording.js";
 import { sheetView } from "../sheets/sheet-view.js";
 import { topBar } from "./frame.js";
+import { retitle } from "./seats.js";
 import { tabs } from "./tabs.js";
 
 /** @import * as api from "../../rollbook.js" */
@@ -114,6 +115,7 @@ export async function tablePage(visit) {
   const title = h("div");
   function showSettings() {
     document.title = `${log.settings.name} · Rollbook`;
+    retitle(visit.campaign.id, log.settings.name);
     fill(title, h("h1", log.settings.name), h("p", seatName(you)));
     views.label({
       sheet: isPlayer ? "Sheet" : "Party",

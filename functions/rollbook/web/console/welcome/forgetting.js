@@ -1,75 +1,76 @@
-// Forgetting a table. An alarm may hold a private roll, so it goes too, but never unasked.
+// Forgetting a table, which is never done unasked. An alarm may hold a private roll, so it goes too.
 
 import { campaignOf } from "../../rollbook.js";
-import { titleOf } from "../alarms/alarm-notice.js";
 import { evidenceButton } from "../alarms/evidence.js";
-import { campaignsRemembered, recordOf } from "../alarms/memory.js";
+import { alarmsAt, forgetRecord, recordOf } from "../alarms/memory.js";
 import { agrees } from "../shared/dialogs.js";
-import { fill, h } from "../shared/dom.js";
-import { iconButton } from "../shared/fields.js";
-import { action } from "../shared/presses.js";
-import { countOf } from "../shared/wording.js";
-import { panel } from "../shell/frame.js";
-import { forget, rememberedSeats } from "../shell/seats.js";
+import { h } from "../shared/dom.js";
+import { countOf, isolated } from "../shared/wording.js";
+import { forget, seatsAt } from "../shell/seats.js";
+import { forgetJoin, joinsBackTo } from "./joining.js";
 
-/** @param {string} campaign */
-const seatsAt = (campaign) =>
-  rememberedSeats().filter(({ token }) => campaignOf(token) === campaign);
+/** @import { Alarm } from "../../rollbook.js" */
 
-/** The alarms and notices that say something of the service. @param {string} campaign */
-async function alarmsAt(campaign) {
-  const { alarms } = await recordOf(campaign).evidence();
-  return alarms.filter(({ kind }) => !["key_replaced", "memory_failed"].includes(kind));
-}
+const EVIDENCE =
+  "This browser holds evidence of something odd at this table. Forgetting the table deletes it for good.";
+const STILL_LINKED =
+  "This seat came from a link that will still sign anyone in, from this browser's history or " +
+  "wherever it was sent. To end that link, ask a GM to invite you back to your seat, and open the " +
+  "invite on your own device. Until then, delete the link from this browser's history.";
 
-/**
- * Whether the user went through with it.
- * @param {string} campaign
- * @param {string} [token] The link to forget, if one is left.
- */
-export async function forgetTable(campaign, token) {
+/** Each of these gives whether the user went through with it. @param {import("../shell/seats.js").RememberedSeat} seat */
+export async function forgetSeat({ token, key, title, name, invite }) {
+  const campaign = `${campaignOf(token)}`;
   const alarms = await alarmsAt(campaign);
-  const open = alarms.filter(({ acknowledged }) => !acknowledged).length;
+  const comingBack = invite ? " To come back, you will need a GM to invite you again." : "";
   const question = {
-    title: "Forget the evidence too?",
-    text: "This browser holds evidence of something odd at this table. Forgetting the table deletes it for good.",
-    warning: open > 0 && `${countOf(open, "alarm has", "alarms have")} not been acknowledged.`,
-    aside: h("div", evidenceButton(recordOf(campaign))),
-    verb: "Forget it all",
+    title: `Forget ${isolated(name)}'s seat at ${isolated(title)}?`,
+    text: `Every tab of this browser is signed out of it, and its forms and unsent rolls are deleted.${comingBack}`,
+    warning: !invite && STILL_LINKED,
+    aside: alarms.length ? evidenceAside(campaign, alarms, h("p", EVIDENCE)) : undefined,
+    verb: alarms.length ? "Forget it all" : "Forget",
     retreat: "Keep it",
   };
-  if (alarms.length && !(await agrees(question))) return false;
-  forget(token);
+  if (!(await agrees(question))) return false;
+  // A join that ended later, or while she was asked, would leave the seat here with another token.
+  for (const { code } of joinsBackTo(token)) forgetJoin(code);
+  forget(seatsAt(campaign).find((seat) => seat.key === key)?.token ?? token);
   // Without an alarm it holds no body, and another seat there still has use for it.
-  if (alarms.length || !seatsAt(campaign).length) await recordOf(campaign).forget();
+  if (alarms.length || !seatsAt(campaign).length) await forgetRecord(campaign);
   return true;
 }
 
-/** The evidence stays in reach when a table will not open, or its link has stopped working. */
-export function evidenceKept() {
-  const node = h("div");
+/** For a table at which this browser has no seat left. @param {string} campaign */
+export async function forgetEvidence(campaign) {
+  const question = {
+    title: "Forget the evidence?",
+    text: EVIDENCE,
+    aside: evidenceAside(campaign, await alarmsAt(campaign)),
+    verb: "Forget it all",
+    retreat: "Keep it",
+  };
+  if (!(await agrees(question))) return false;
+  await forgetRecord(campaign);
+  return true;
+}
 
-  /** @param {string} campaign */
-  async function row(campaign) {
-    const alarms = await alarmsAt(campaign);
-    const [seat] = seatsAt(campaign);
-    const open = new Set(alarms.filter(({ acknowledged }) => !acknowledged).map(titleOf));
-    if (!open.size && (seat || !alarms.length)) return [];
-    const drop = action(async () => (await forgetTable(campaign)) && refresh());
-    const what = [...open].join(". ") || "Its alarms have been acknowledged";
-    return h(
-      "li",
-      h("div", h("strong", seat?.title ?? campaign), h("p.muted", `${what}.`)),
-      evidenceButton(recordOf(campaign)),
-      !seat && iconButton("close", `Forget ${campaign}`, drop),
-    );
-  }
-  async function refresh() {
-    const rows = (await Promise.all(campaignsRemembered().map(row))).flat();
-    node.hidden = !rows.length;
-    fill(node, rows.length > 0 && panel("Alarms", h("ul.roster", rows)));
-  }
-  node.hidden = true;
-  refresh();
-  return node;
+/** @param {import("./joining.js").Join} join */
+export async function abandonJoin({ code }) {
+  const question = {
+    title: "Give up joining?",
+    text: "The invite may have given you a seat already. If you forget it here, you may need a new invite.",
+    verb: "Forget",
+    retreat: "Keep it",
+  };
+  if (!(await agrees(question))) return false;
+  forgetJoin(code);
+  return true;
+}
+
+/** @param {string} campaign @param {Alarm[]} alarms @param {HTMLElement} [lead] */
+function evidenceAside(campaign, alarms, lead) {
+  const open = alarms.filter(({ acknowledged }) => !acknowledged).length;
+  const unseen = `${countOf(open, "alarm has", "alarms have")} not been acknowledged.`;
+  const save = h("div", evidenceButton(recordOf(campaign)));
+  return h("div.stack", lead, open > 0 && h("p.notice", unseen), save);
 }

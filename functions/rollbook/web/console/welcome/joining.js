@@ -1,17 +1,20 @@
 // Redeeming an invite so that it gives one seat, whatever happens to the answer. A join is kept in
 // the browser from before it is sent until its seat is, and any tab may finish it.
 
-import { inviteIn, newIdempotencyKey, RollbookError, TemporaryError } from "../../rollbook.js";
-import { stored } from "../shared/storage.js";
+import { campaignOf, inviteIn, newIdempotencyKey } from "../../rollbook.js";
+import { RollbookError, TemporaryError } from "../../rollbook.js";
+import { inEveryTab, stored } from "../shared/storage.js";
 import { folded } from "../shared/wording.js";
 import { newClient } from "../shell/client.js";
-import { remember, seatsAt } from "../shell/seats.js";
+import { remember, seatsAt, seatWith } from "../shell/seats.js";
 
 /** @typedef {{code: string, campaign: string, name?: string, idempotencyKey: string}} Join */
 
 /** @typedef {Pick<import("../../rollbook.js").Key, "id" | "name" | "role"> & {token: string}} JoinedKey */
 
 const kept = stored("localStorage", "joins");
+/** @type {Map<string, Promise<JoinedKey>>} By idempotency key. */
+const sending = new Map();
 
 /** Those that were sent, and have had no answer. @returns {Join[]} */
 export const pendingJoins = () => kept.read() ?? [];
@@ -19,10 +22,27 @@ export const pendingJoins = () => kept.read() ?? [];
 /** @param {string} code */
 export const pendingJoin = (code) => pendingJoins().find((each) => each.code === code);
 
-/** @param {Join} pending */
-export function dropJoin({ code }) {
+/** Those that may replace this token: a code does not say which key it is for. @param {string} token */
+export const joinsBackTo = (token) =>
+  pendingJoins().filter(
+    ({ code, campaign }) => campaign === campaignOf(token) && inviteIn(code)?.form === "key",
+  );
+
+/** @param {string} code */
+function dropJoin(code) {
   const others = pendingJoins().filter((each) => each.code !== code);
   kept.write(others.length ? others : null);
+}
+
+/** Gives up a join, and any seat that it has spent. It takes the code. */
+export const forgetJoin = inEveryTab("forget join", dropJoin);
+
+/** Throws only if one has still had no answer. @param {Join[]} joins */
+export async function finishJoins(joins) {
+  const unlessRefused = (/** @type {unknown} */ error) => {
+    if (error instanceof TemporaryError) throw error;
+  };
+  await Promise.all(joins.map((each) => finish(each).catch(unlessRefused)));
 }
 
 /**
@@ -37,12 +57,21 @@ export async function join(codeOrLink, name) {
   if (!invite) throw new Error("That is not a whole invite.");
   const { code, campaign } = invite;
   const earlier = pendingJoin(code);
-  if (earlier) return send(earlier);
+  if (earlier) return finish(earlier);
   const taken = keyFrom({ code, campaign, name });
   if (taken) return taken;
   const pending = { code, campaign, name, idempotencyKey: newIdempotencyKey() };
   kept.write([...pendingJoins(), pending]);
-  return send(pending);
+  return finish(pending);
+}
+
+/** With one request for all who wait on it in this tab. @param {Join} pending */
+function finish(pending) {
+  const { idempotencyKey } = pending;
+  const sent =
+    sending.get(idempotencyKey) ?? send(pending).finally(() => sending.delete(idempotencyKey));
+  sending.set(idempotencyKey, sent);
+  return sent;
 }
 
 /** @param {Join} pending @returns {Promise<JoinedKey>} */
@@ -52,18 +81,16 @@ async function send(pending) {
   try {
     key = await newClient().join({ code, name }, { idempotencyKey });
   } catch (error) {
-    if (error instanceof RollbookError && !(error instanceof TemporaryError)) dropJoin(pending);
+    if (error instanceof RollbookError && !(error instanceof TemporaryError)) dropJoin(code);
     throw error;
   }
-  if (pendingJoin(code)) {
+  // Another tab may have finished it, or forgotten it.
+  if (pendingJoin(code)?.idempotencyKey === idempotencyKey) {
     const title = seatsAt(campaign)[0]?.title ?? campaign; // Until the table has been opened.
     remember(key.token, { id: campaign, name: title, you: key }, idOf(code));
-    dropJoin(pending);
+    dropJoin(code);
   }
-  // Another tab may have finished it, and someone there have forgotten the seat since.
-  if (!seatsAt(campaign).some(({ token }) => token === key.token)) {
-    throw new Error("That seat has been forgotten on this device.");
-  }
+  if (!seatWith(key.token)) throw new Error("That seat has been forgotten on this device.");
   return key;
 }
 
@@ -76,4 +103,4 @@ function keyFrom({ code, campaign, name }) {
 }
 
 /** @param {string} code */
-const idOf = (code) => code.split(".")[3];
+export const idOf = (code) => code.split(".")[3];

@@ -1,0 +1,86 @@
+// The seats that this browser remembers, and the joins that have had no answer.
+
+import { campaignOf } from "../../rollbook.js";
+import { fill, h, whenChanged } from "../shared/dom.js";
+import { iconButton } from "../shared/fields.js";
+import { action, pausePresses } from "../shared/presses.js";
+import { onOtherTabs } from "../shared/storage.js";
+import { seatName } from "../shared/wording.js";
+import { newClient } from "../shell/client.js";
+import { panel } from "../shell/frame.js";
+import { rememberedSeats, retitle, seatWith } from "../shell/seats.js";
+import { abandonJoin, forgetSeat } from "./forgetting.js";
+import { pendingJoins } from "./joining.js";
+
+/** @import { Page } from "../shell/main.js" */
+/** @import { RememberedSeat } from "../shell/seats.js" */
+/** @import { Join } from "./joining.js" */
+
+const MOST_ASKED = 5;
+
+/** @param {Page} page @param {() => unknown} onForgetting */
+export function yourTables(page, onForgetting) {
+  const node = h("div");
+  /** @param {string} label @param {() => Promise<boolean>} forget */
+  function closer(label, forget) {
+    const press = async () => {
+      if (!(await forget())) return;
+      refresh();
+      onForgetting();
+    };
+    return iconButton("close", label, action(press));
+  }
+
+  const draw = whenChanged((/** @type {[Join[], RememberedSeat[]]} */ [joins, seats]) => {
+    const rows = [
+      ...joins.map((each) =>
+        joinRow(page, each, closer(`Forget joining ${each.campaign}`, () => abandonJoin(each))),
+      ),
+      ...seats.map((seat) => {
+        const label = `Forget ${seat.name}'s seat at ${seat.title}`;
+        return seatRow(page, seat, { more: closer(label, () => forgetSeat(seat)) });
+      }),
+    ];
+    if (node.firstChild) pausePresses(); // Another row may have come under the finger.
+    node.hidden = !rows.length;
+    fill(node, rows.length > 0 && panel("Your tables", h("ul.roster", rows)));
+  });
+  const refresh = () => draw([pendingJoins(), rememberedSeats()]);
+  refresh();
+  onOtherTabs(refresh, page.signal);
+  readTitles(page.signal).then(refresh);
+  return node;
+}
+
+/** A campaign may have been renamed since this browser was last there. @param {AbortSignal} signal */
+async function readTitles(signal) {
+  const tokens = new Map(rememberedSeats().map(({ token }) => [campaignOf(token), token]));
+  const read = async (/** @type {string} */ token) => {
+    const { id, name } = await newClient({ token, retryFor: 0 }).getCampaign({ signal });
+    retitle(id, name);
+  };
+  // Opening a table tells of whatever is wrong with it.
+  await Promise.allSettled([...tokens.values()].slice(0, MOST_ASKED).map(read));
+}
+
+/**
+ * @param {Page} page
+ * @param {RememberedSeat} seat
+ * @param {{isPrimary?: boolean, more?: HTMLElement}} options
+ */
+export function seatRow({ go }, { token, title, name, role }, { isPrimary, more }) {
+  const open = { onclick: () => seatWith(token) && go({ token }), "aria-label": `Open ${title} as ${name}` };
+  return h(
+    "li",
+    h("div", h("strong", title), h("p.muted", seatName({ name, role }))),
+    h(isPrimary ? "button.primary" : "button", open, "Open"),
+    more,
+  );
+}
+
+/** @param {Page} page @param {Join} join @param {HTMLElement} more */
+function joinRow({ follow }, { code, campaign, name }, more) {
+  const facts = [name, "Joining has had no answer"].filter(Boolean).join(" · ");
+  const finish = { onclick: () => follow(code), "aria-label": `Finish joining ${campaign}` };
+  return h("li", h("div", h("strong", campaign), h("p.muted", facts)), h("button", finish, "Finish"), more);
+}
