@@ -108,13 +108,12 @@ def _load(store: Store, campaign: str, key_ids: list[str]) -> StoredState:
 
 
 def _subscriber(state: StoredState, key_id: str) -> Subscriber:
-    stored = state.transaction.read(layout.key(state.id, key_id)) or {}
-    return Subscriber(state.id, key_id, stored.get("token_hash", ""))
+    return Subscriber(state.id, key_id, state.token_hash(key_id))
 
 
 def _is_live(state: StoredState, subscriber: Subscriber) -> bool:
     key = state.key(subscriber.key_id)
-    if not state.campaign.head["seq"] or key is None or key.revoked_at:
+    if not state.campaign.head["seq"] or state.deletion or key is None or key.revoked_at:
         return False
     return _subscriber(state, key.id) == subscriber
 
