@@ -86,8 +86,8 @@ export function cancelCalls({ client, log, calls }, seqs) {
       }
       log.poll();
       await calls.catchUp();
-      if (answered.length)
-        toast(`Too late for ${listed(answered)}: the roll has been made.`, "bad");
+      const tooLate = `Too late for ${listed(answered)}: the roll has been made.`;
+      return answered.length > 0 ? () => toast(tooLate, "bad") : undefined;
     },
   );
 }

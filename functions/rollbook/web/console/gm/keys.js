@@ -110,8 +110,8 @@ function replaceLink({ client, log, go, you }, { id, name }) {
   };
   confirmThen(question, async () => {
     const token = await tokenOf(client, await client.replaceToken(id));
-    if (id === you.id) await go({ token });
-    else log.poll();
+    if (id === you.id) return go({ token }).then(() => showLink(name, joinLink(token)));
+    log.poll();
     return () => showLink(name, joinLink(token));
   });
 }

@@ -1,9 +1,8 @@
 // Writing a character's sheet: a new one, a copy, or a change.
 
 import { charactersIn } from "../log/reading.js";
-import { agrees, confirmThen, showDialog } from "../shared/dialogs.js";
+import { agrees, confirmThen } from "../shared/dialogs.js";
 import { h } from "../shared/dom.js";
-import { action } from "../shared/presses.js";
 import { folded, plainWords } from "../shared/wording.js";
 import { sheetFields } from "./editor-fields.js";
 import { clashes, differences } from "./edits.js";
@@ -19,25 +18,15 @@ const LONGEST_STEM = 50;
  * @param {string} title
  * @param {ReturnType<typeof sheetFields>} fields
  * @param {(sheet: Sheet) => Promise<unknown>} write It gives nothing if the user thought again.
- * @param {unknown} [more] Other buttons.
+ * @param {HTMLElement} [more] Other buttons.
  */
 function sheetDialog({ log, characters }, title, fields, write, more) {
-  async function save() {
-    if (!(await write(fields.get()))) return;
+  const question = { title, field: fields, novalidate: true, aside: more, verb: "Save" };
+  return confirmThen(question, async () => {
+    if (!(await write(fields.get()))) return false;
     log.poll();
     await characters.catchUp();
-    dialog.close();
-  }
-  const trouble = h("div");
-  const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
-  const buttons = h("div.buttons", cancel, h("button.primary", "Save"));
-  const foot = h("div.stack.foot", trouble, buttons);
-  const onsubmit = action(save, trouble, fields);
-  const dialog = showDialog(
-    title,
-    h("form.stack", { novalidate: true, onsubmit }, fields.node, more, foot),
-  );
-  return dialog;
+  });
 }
 
 /** @param {Table} table @param {Character} [model] One to copy. */
