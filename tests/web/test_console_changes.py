@@ -18,6 +18,7 @@ from tests.web.console import (
     region,
     skip,
 )
+from tests.web.pages import listen
 
 pytestmark = pytest.mark.xdist_group("web")
 
@@ -108,3 +109,39 @@ def test_the_gm_neither_overwrites_nor_publishes_unawares(visit, gm, ana):
     rules = gm.read()["house_rules"]
     assert rules["pip-combat"]["ties"] == "defender"
     assert rules["three-rule"]["doubles"] == "once_per_face"
+
+
+def test_an_unsaved_edit_outlasts_another_s_save_and_does_not_undo_it(visit, gm):
+    gm.keep("dragon", DRAGONS_SHEET)
+    page = visit(gm, **PHONE)
+    changes = []
+    listen(page, lambda it: it.method == "PATCH" and changes.append(it.post_data_json))
+
+    wounds = group(region(page, "Party"), "Dragon's hit dice and armor")
+    field(wounds, "Hit dice").fill("7")
+    gm.send("PATCH", "characters/dragon", {"values": {"armor": 5}}).expect(200)
+    expect(field(wounds, "Armor")).to_have_value("5")
+    expect(field(wounds, "Hit dice")).to_have_value("7")
+    expect(field(wounds, "Hit dice")).to_be_focused()
+    button(wounds, "Save").click()
+    expect(page.locator(".toast")).to_have_text("Dragon: Hit dice 8 → 7.")
+
+    go_to(page, "GM")
+    field(page, "Doubles").select_option("once_per_face")
+    field(page, "Campaign name").fill("Yr Hen ")
+    theirs = {"name": "Gododdin", "house_rules": {"pip-combat": {"ties": "defender"}}}
+    gm.send("PATCH", "", theirs).expect(200)
+    expect(field(page, "Ties")).to_have_value("defender")
+    expect(page.get_by_text("Someone else has changed Campaign name meanwhile")).to_be_visible()
+    page.keyboard.type("Ogledd")
+    button(page, "Save").click()
+    expect(page.get_by_role("banner")).to_contain_text("Yr Hen Ogledd")
+    assert changes == [
+        {"values": {"hit_dice": 7}},
+        {"name": "Yr Hen Ogledd", "house_rules": {"three-rule": {"doubles": "once_per_face"}}},
+    ]
+
+    # What she has saved follows again.
+    gm.send("PATCH", "", {"name": "Rheged"}).expect(200)
+    expect(field(page, "Campaign name")).to_have_value("Rheged")
+    expect(page.get_by_text("Someone else has changed")).to_have_count(0)

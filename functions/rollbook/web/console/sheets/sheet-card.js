@@ -1,6 +1,6 @@
 // The head of a character's sheet: who it is, and its figures for a fight.
 
-import { fill, h, whenChanged } from "../shared/dom.js";
+import { arrange, h, whenChanged } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { action } from "../shared/presses.js";
 import { mayChangeSheet } from "../shared/rights.js";
@@ -13,6 +13,7 @@ import { woundsEditor } from "./wounds.js";
 /** @param {import("../shell/table.js").Table} table */
 export function sheetCard(table) {
   const node = h("div.sheet-card");
+  const wounds = woundsEditor(table);
 
   /** @param {Character} character @param {boolean} mayChange @param {string} [player] */
   function content(character, mayChange, player) {
@@ -44,13 +45,13 @@ export function sheetCard(table) {
             "Edit",
           ),
       ),
-      hasEditor && woundsEditor(table, character),
-      fights && h("dl.figures", figures),
+      ...(hasEditor ? [wounds.show(character)] : []),
+      ...(fights ? [h("dl.figures", figures)] : []),
     ];
   }
 
   const draw = whenChanged((/** @type {Parameters<typeof content> | null} */ shown) =>
-    fill(node, shown && content(...shown)),
+    arrange(node, shown ? content(...shown) : []),
   );
   return {
     node,

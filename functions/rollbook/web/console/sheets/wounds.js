@@ -1,76 +1,85 @@
 // Hit dice and armor, which change with every hit: one tap to lower either, and one to save.
 
-import { fill, h, whenChanged } from "../shared/dom.js";
+import { arrange, fill, h, whenChanged } from "../shared/dom.js";
 import { nodesOf, record, stepper } from "../shared/fields.js";
 import { toast } from "../shared/notices.js";
 import { action } from "../shared/presses.js";
 import { mayChangeSheet } from "../shared/rights.js";
+import { unsavedIn } from "../shared/unsaved.js";
 import { sheetChanges } from "./sheets.js";
 
 /** @import { Character } from "../../rollbook.js" */
 /** @import { Table } from "../shell/table.js" */
 
-/** @param {Table} table @param {Character} character */
-export function woundsEditor({ client, log, characters }, { id, name, values }) {
-  /** @type {Record<string, number>} */
-  const before = { hit_dice: values?.hit_dice ?? 0, armor: values?.armor ?? 0 };
+/** @param {Character} character */
+const woundsOf = ({ values }) => ({ hit_dice: values?.hit_dice ?? 0, armor: values?.armor ?? 0 });
+
+/** @param {Table} table */
+export function woundsEditor({ client, log, characters }) {
   const steppers = {
-    hit_dice: stepper("Hit dice", { value: before.hit_dice, min: 0 }),
-    armor: stepper("Armor", { value: before.armor, min: 0 }),
+    hit_dice: stepper("Hit dice", { min: 0 }),
+    armor: stepper("Armor", { min: 0 }),
   };
   const fields = record(steppers);
-  // Only what differs, so as not to undo what someone else has just changed.
-  const changes = () =>
-    Object.fromEntries(
-      Object.entries(fields.get()).filter(([each, value]) => value !== before[each]),
-    );
+  const unsaved = unsavedIn(fields);
+  /** @type {Character | undefined} */
+  let shown;
 
   async function save() {
-    const after = { ...before, ...changes() };
-    if (!Object.keys(changes()).length) return;
-    await client.changeCharacter(id, { values: changes() });
-    toast(
-      `${name}: ${sheetChanges({ name, values: before }, { name, values: after }).join(", ")}.`,
-    );
+    if (!shown || !unsaved.any()) return;
+    const { id, name } = shown;
+    const before = { name, values: woundsOf(shown) };
+    const after = { name, values: { ...before.values, ...fields.get() } };
+    await unsaved.save((values) => client.changeCharacter(id, { values }));
+    offerSave();
+    toast(`${name}: ${sheetChanges(before, after).join(", ")}.`);
     log.poll();
     await characters.catchUp();
   }
 
   const trouble = h("div");
-  const button = h("button.accent", { type: "button", disabled: true }, "Save");
+  const button = h("button.accent", { type: "button" }, "Save");
   button.addEventListener("click", action(save, trouble, record({ values: fields })));
-  const oninput = () => (button.disabled = !Object.keys(changes()).length);
+  const offerSave = () => (button.disabled = !unsaved.any());
   // It may stand inside a form that rolls, which Enter must not do here.
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
     button.click();
   };
-  return h(
+  const node = h(
     "div.wounds",
-    { role: "group", "aria-label": `${name}'s hit dice and armor`, oninput, onkeydown },
+    { role: "group", oninput: offerSave, onkeydown },
     h("div.row", nodesOf(steppers), button),
+    unsaved.note,
     trouble,
   );
+  return {
+    node,
+    /** @param {Character} character */
+    show(character) {
+      const discard = character.id !== shown?.id;
+      if (discard) fill(trouble);
+      shown = character;
+      node.setAttribute("aria-label", `${character.name}'s hit dice and armor`);
+      unsaved.follow(woundsOf(character), { discard });
+      offerSave();
+      return node;
+    },
+  };
 }
 
 /** For a card in the log: the defender's, if it was hit. @param {Table} table */
 export function woundsAfterHit(table) {
-  const node = h("div.after-hit");
-  const draw = whenChanged(
-    (/** @type {{struck?: Character, seq?: number}} */ { struck, seq = 0 }) =>
-      fill(
-        node,
-        struck && [
-          h(
-            "p.hint",
-            h("bdi", struck.name),
-            struck.sheet > seq ? `, as changed in #${struck.sheet}` : ", not yet changed",
-          ),
-          woundsEditor(table, struck),
-        ],
-      ),
-  );
+  const [node, hint] = [h("div.after-hit"), h("p.hint")];
+  /** @type {ReturnType<typeof woundsEditor> | undefined} Most cards never need one. */
+  let editor;
+  const draw = whenChanged((/** @type {{struck?: Character, seq?: number}} */ { struck, seq = 0 }) => {
+    if (!struck) return fill(node);
+    const since = struck.sheet > seq ? `, as changed in #${struck.sheet}` : ", not yet changed";
+    editor ??= woundsEditor(table);
+    arrange(node, [fill(hint, h("bdi", struck.name), since), editor.show(struck)]);
+  });
   return {
     node,
     /** @param {import("../log/reading.js").Roll | null} roll */
