@@ -4,11 +4,15 @@ Each class with a `code` is a row, and its docstring is the meaning that OpenAPI
 give. A refused request has written nothing, unless it is `Busy`.
 """
 
-from typing import ClassVar, NamedTuple, Self
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 _POINTERS_LENGTH = 4096
 
 ERRORS: list[type["Refusal"]] = []
+
+Lapse = Literal["token_replaced", "invite_spent", "invite_expired", "invite_withdrawn"]
+"""Why a token or a code that once was good is so no longer."""
 
 
 class Refusal(Exception):
@@ -35,7 +39,13 @@ class NotJson(Refusal, status=400, code="not_json"):
 
 
 class Unauthenticated(Refusal, status=401, code="unauthenticated"):
-    """The token, or the key in `Rollbook-As`, is not valid here."""
+    """The token, the invite's code, or the key in `Rollbook-As`, is not valid here."""
+
+    def __init__(
+        self, detail: str, *, code: str | None = None, reason: Lapse | None = None
+    ) -> None:
+        super().__init__(detail, code=code)
+        self.reason = reason
 
 
 class TokenRevoked(Unauthenticated, code="key_revoked"):
@@ -66,6 +76,10 @@ class NoSuchKey(NotFound, code="no_such_key"):
     """The campaign has issued no key with this id."""
 
 
+class NoSuchInvite(NotFound, code="no_such_invite"):
+    """The campaign has no invite with this id."""
+
+
 class NoSuchCharacter(NotFound, code="no_such_character"):
     """The campaign has no character with this id, or it has been retired."""
 
@@ -93,7 +107,7 @@ class Conflict(Refusal, status=409):
 
 
 class CampaignExists(Conflict, code="campaign_exists"):
-    """The campaign id is taken."""
+    """The campaign id is taken, or was a deleted campaign's."""
 
 
 class KeyExists(Conflict, code="key_exists"):
@@ -152,8 +166,20 @@ class TooManyCalls(Conflict, code="too_many_calls"):
     """The campaign would have more than 500 open calls."""
 
 
+class LogMovedOn(Conflict, code="log_moved_on"):
+    """The log does not end at the entry that `last` names."""
+
+
 class NeedsLaterVersion(Conflict, code="needs_later_version"):
     """The request depends on a setting or an entry that only a later version of Rollbook knows."""
+
+
+class CampaignDeleted(Refusal, status=410, code="campaign_deleted"):
+    """The campaign has been deleted. Only the admin token is told so."""
+
+    def __init__(self, entry: Mapping[str, Any]) -> None:
+        super().__init__(f"This campaign was deleted at {entry['at']}.")
+        self.entry = entry
 
 
 class TooLarge(Refusal, status=413, code="too_large"):
@@ -198,7 +224,7 @@ class IdempotencyKeyReused(Invalid, code="idempotency_key_reused"):
 
 
 class ConfirmationRequired(Invalid, code="confirmation_required"):
-    """Unsealing a hidden seed needs `confirm` to be true."""
+    """Unsealing a hidden seed, or deleting a campaign, needs its `confirm`."""
 
 
 class OddsTooLarge(Invalid, code="odds_too_large"):

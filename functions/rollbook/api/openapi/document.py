@@ -72,7 +72,7 @@ def _component(kind: str, name: str) -> Json:
 
 def _operation(route: Route, schemas: Json) -> Json:
     names = list(route.path_parameters)
-    names += ["Rollbook-As"] if "campaign" in names else []
+    names += ["Rollbook-As"] if "campaign" in names and route.who else []
     if route.takes_idempotency_key:
         names.append(NONCE if route.declared.get("needs_idempotency_key") else "Idempotency-Key")
     query = schemas[name_of(route.query)]["properties"] if route.query else {}
@@ -123,7 +123,7 @@ def _successes(route: Route) -> Json:
     content = {"application/json": media}
     location = ["Location"] if "location" in route.declared else []
     if not route.creates:
-        return {"200": _response("The answer.", content, location)}
+        return {str(route.status): _response("The answer.", content, location)}
     if successes := route.declared.get("successes"):
         return {str(status): _response(it, content, location) for status, it in successes.items()}
     responses = {"201": _response("Recorded.", content, location)}
@@ -143,9 +143,12 @@ def _errors_of(route: Route) -> Iterator[type[Refusal]]:
         yield from (refusals.NotJson, refusals.TooLarge)
     if route.who:
         yield from (refusals.Unauthenticated, refusals.TokenRevoked, refusals.Forbidden)
+    if route.who and "campaign" in route.path_parameters:
+        yield refusals.CampaignDeleted
+    if route.who or route.function == "write":
         yield from (refusals.Busy, refusals.TimedOut, refusals.ClockInDoubt)
-        if route.function == "write":
-            yield refusals.Contended
+    if route.function == "write":
+        yield refusals.Contended
     if route.declared.get("costly"):
         yield refusals.RateLimited
     if route.takes_idempotency_key:
@@ -173,6 +176,8 @@ def _example_problem(error: type[Refusal]) -> Json:
     problem = problem_of(error.status, error.default_code, detail, request_id="Zq3xVhKcDoEEJ9w=")
     if issubclass(error, refusals.Invalid):
         problem["errors"] = [{"pointer": "", "detail": detail}]
+    if error is refusals.CampaignDeleted:
+        problem |= _example_answers()["delete_campaign"]
     return {"value": problem}
 
 
