@@ -15,6 +15,10 @@ PHONE = {"viewport": {"width": 360, "height": 700}}
 IMPATIENT = "{ let now = 0; performance.now = () => (now += 60000); }"
 """Each look at the clock finds a minute gone, so the client gives up after one attempt."""
 
+REFUSE_STORAGE = """Object.defineProperty(window, "localStorage", {
+    get() { throw new DOMException("Access is denied.", "SecurityError"); },
+});"""
+
 FEED = "limit=500"
 """Of the requests for entries, the live log's. Those before a roll ask only for what is missing."""
 
@@ -75,6 +79,13 @@ def more_options(page):
 
 def confirm(page, verb):
     button(page.get_by_role("dialog").last, verb).click()
+
+
+def stored(page):
+    """All that the browser keeps for this tab, as text."""
+    return page.evaluate("""() => ["localStorage", "sessionStorage"].map((name) => {
+        try { return JSON.stringify(window[name]); } catch { return ""; }
+    }).join()""")
 
 
 def writes_by(page):

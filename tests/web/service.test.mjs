@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { dieTerms, Rollbook, Verifier } from "../../functions/rollbook/web/rollbook.js";
+import { dieTerms, inviteIn, Rollbook, Verifier } from "../../functions/rollbook/web/rollbook.js";
 
 const admin = new Rollbook({
   url: process.env.ROLLBOOK_URL,
@@ -20,6 +20,17 @@ async function all(items) {
   const found = [];
   for await (const item of items) found.push(item);
   return found;
+}
+
+function losingAnAnswer(client) {
+  let calls = 0;
+  return client.with({
+    async fetch(...request) {
+      const response = await fetch(...request);
+      if (calls++ === 0) throw new TypeError("fetch failed");
+      return response;
+    },
+  });
 }
 
 test("a public roll's dice are checked once the seeds are rotated", async () => {
@@ -140,15 +151,54 @@ test("a backend acts as a key, and never as the admin by accident", async () => 
   await assert.rejects(as(undefined).roll(FROLON), { name: "UnauthenticatedError" });
 });
 
+test("an invite is made once and spent once, though both answers are lost", async () => {
+  const { gm } = await openTable();
+  const { code, ...invite } = await losingAnAnswer(gm).invite({ role: "viewer" });
+  assert.deepEqual(await all(gm.invites()), [invite]);
+  assert.deepEqual(inviteIn(code), { code, campaign: gm.campaign, form: "open" });
+
+  const stranger = new Rollbook({ url: gm.url });
+  await assert.rejects(stranger.join({ code }), { name: "InvalidRequestError" });
+  await assert.rejects(stranger.join({ code: code.slice(0, -1), name: "Bo" }), TypeError);
+  const link = `${gm.url}/#invite=${code}`;
+  const { token } = await losingAnAnswer(stranger).join({ code: link, name: "Bo" });
+  const { you } = await stranger.with({ token }).getCampaign();
+  assert.deepEqual([you.name, you.role, (await all(gm.keys())).length], ["Bo", "viewer", 3]);
+  const refusal = { name: "UnauthenticatedError", reason: "invite_spent" };
+  await assert.rejects(stranger.join({ code, name: "Cy" }), refusal);
+});
+
+test("an invite back replaces a token, unless it is withdrawn", async () => {
+  const { gm, ana, key } = await openTable();
+  const [first, second] = [await gm.invite({ key: key.id }), await gm.invite({ key: key.id })];
+  assert.equal(inviteIn(first.code).form, "key");
+  assert.equal(inviteIn(first.code.replace(".key.", ".novel.")).form, "open");
+  assert.equal((await gm.withdrawInvite(first.id)).state, "withdrawn");
+  await assert.rejects(ana.join(first), { reason: "invite_withdrawn" });
+  assert.equal((await ana.join({ code: second.code })).id, key.id);
+  await assert.rejects(ana.getCampaign(), { code: "unauthenticated", reason: "token_replaced" });
+});
+
+test("a deletion whose answer was lost gives its entry, which ends an export", async () => {
+  const { gm } = await openTable();
+  const { campaign: confirm } = gm;
+  const owner = admin.with({ campaign: confirm });
+  const [{ head, jwks }, ...entries] = (await all(owner.export())).map((it) => JSON.parse(it));
+  await assert.rejects(owner.deleteCampaign({ confirm, last: 1 }), { code: "log_moved_on" });
+  const entry = await losingAnAnswer(owner).deleteCampaign({ confirm, last: head.seq });
+  const verifier = new Verifier({ campaign: confirm, jwks });
+  for (const each of entries) await verifier.add(each);
+  assert.equal((await verifier.check(entry)).status, "passed");
+  await assert.rejects(owner.getCampaign(), { name: "CampaignDeletedError", status: 410, entry });
+  await assert.rejects(gm.getCampaign(), { name: "UnauthenticatedError", reason: null });
+
+  const proxied = owner.with({ retryFor: 0, fetch: () => Response.json({ entry }, { status: 410 }) });
+  await assert.rejects(proxied.deleteCampaign({ confirm }), { name: "UnavailableError" });
+});
+
 test("a campaign whose answer was lost is opened once, and its token works", async () => {
-  let calls = 0;
-  const losingTheFirst = async (...request) => {
-    const response = await fetch(...request);
-    if (calls++ === 0) throw new TypeError("fetch failed");
-    return response;
-  };
   const name = crypto.randomUUID();
-  const { key } = await admin.with({ fetch: losingTheFirst }).openCampaign({ name });
+  const { key } = await losingAnAnswer(admin).openCampaign({ name });
   assert.equal((await admin.with({ token: key.token }).getCampaign()).name, name);
   assert.equal((await all(admin.campaigns())).filter((each) => each.name === name).length, 1);
 });

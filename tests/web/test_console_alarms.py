@@ -9,6 +9,7 @@ from tests.support.audit import audited
 from tests.support.cast import FROLON
 from tests.web.console import (
     PHONE,
+    REFUSE_STORAGE,
     button,
     card,
     check_the_whole_log,
@@ -20,13 +21,10 @@ from tests.web.console import (
     press_roll,
     proof,
     region,
+    stored,
 )
 
 pytestmark = pytest.mark.xdist_group("web")
-
-REFUSE_STORAGE = """Object.defineProperty(window, "localStorage", {
-    get() { throw new DOMException("Access is denied.", "SecurityError"); },
-})"""
 
 
 def alarm(page):
@@ -45,10 +43,6 @@ def saved_evidence(page, within):
     return json.loads(saved.value.path().read_text())
 
 
-def stored(page):
-    return page.evaluate("JSON.stringify([localStorage, sessionStorage])")
-
-
 def test_a_log_that_is_cut_forked_restored_or_signed_anew(visit, cheat, cheats_gm):
     gm, ana = cheats_gm, cheats_gm.invite("Ana")
     cheat.cheat("save", gm.campaign)
@@ -63,6 +57,10 @@ def test_a_log_that_is_cut_forked_restored_or_signed_anew(visit, cheat, cheats_g
     for tab in (page, other):
         expect(alarm(tab)).to_contain_text("Entries have gone from the log")
         expect(tab.get_by_text("No rolls yet")).to_be_visible()
+    expect(alarm(page).get_by_text("no longer there")).to_be_visible()
+    expect(alarm(page).get_by_text("The log ends at entry")).to_be_hidden()
+    alarm(page).get_by_text("Technical detail").click()
+    expect(alarm(page).get_by_text("The log ends at entry")).to_be_visible()
     expect(check_the_whole_log(page)).to_contain_text("Failed: ")
     acknowledge(page, "Entries have gone")
     expect(alarm(other)).to_have_count(0)

@@ -57,6 +57,11 @@ def answers(gm):
     yield "Review", gm.read("review")
     yield "Entry[]", ana.read_all("entries")
     yield "IssuedKey", gm.post(f"keys/{ana.id}/token").expect(201)
+    invite = gm.post("invites", {"role": "player"}).expect(201)
+    yield "NewInvite", invite
+    yield "NewInvite", gm.post("invites", {"key": ana.id}).expect(201)
+    yield "Invite[]", gm.read_all("invites")
+    yield "IssuedKey", gm.post("join", {"code": invite["code"], "name": "Bo"}).expect(201)
     yield "Key", gm.send("DELETE", f"keys/{ana.id}").expect(200)
     gm.send("PATCH", "", {"players_roll": "when_called"}).expect(200)
     yield "Entry[]", gm.read_all("entries")
@@ -67,6 +72,8 @@ def answers(gm):
     yield "Jwks", gm.read("/.well-known/jwks.json")
     for request in (FROLON, ATTACK, part("helper", BRYN), NOTATION):
         yield f'Odds["{request["system"]}"]', gm.post("odds", request).expect(200)
+    deletion = f"/v1/campaigns/{gm.campaign}?confirm={gm.campaign}"
+    yield "DeletionEntry", admin_of(gm.app).send("DELETE", deletion).expect(202)["entry"]
 
 
 def test_the_types_agree_with_the_module_and_the_service(gm, tmp_path):

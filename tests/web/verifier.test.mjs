@@ -193,3 +193,17 @@ test("where there is no Ed25519, a signature is unchecked", async (t) => {
   );
   assert.deepEqual(await report(log.entries, ROLL), lacking("signature"));
 });
+
+test("a deletion is the admin's, and nothing comes after it", async () => {
+  const last = log.entries.at(-1);
+  const body = { salt: "ab".repeat(16), by: { name: "admin", role: "gm" } };
+  const deletion = { ...last, kind: "campaign_deleted", author: "admin", sealed: false, body };
+  const end = log.entries.length + 1;
+  assert.deepEqual(await report(signedAnew([...log.entries, deletion]), end), PASSED);
+  const byTheGm = { ...deletion, author: last.author, body: { ...body, by: last.body.by } };
+  assert.deepEqual(await failures(signedAnew([...log.entries, byTheGm]), end), ["key"]);
+  for (const kind of ["campaign_deleted", "settings_changed", "card_drawn"]) {
+    const entries = signedAnew([...log.entries, deletion, ...Array(2).fill({ ...deletion, kind })]);
+    for (const seq of [end + 1, end + 2]) assert.deepEqual(await failures(entries, seq), ["history"]);
+  }
+});

@@ -140,6 +140,7 @@ const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 8000;
 const KEY_TOKEN = /^rbk\.([\w-]+)\.([\w-]+)\.[\w-]+$/;
 const INVITE_CODE = /rbi\.([\w-]{1,64})\.([\w-]+)\.[\w-]{1,64}\.[\w-]{43}/;
+const INVITE_FORMS = /** @type {const} */ (["open", "named", "key"]);
 
 const sentByAnswer = new WeakMap();
 
@@ -151,7 +152,8 @@ export function inviteIn(codeOrLink) {
   // Mail wraps a long link, and a chat puts invisible marks in it so that it can.
   const unbroken = String(codeOrLink).replace(/[\s\p{Cf}]/gu, "");
   const [code, campaign, form] = INVITE_CODE.exec(unbroken) ?? [];
-  return code ? { code, campaign, form: ["named", "key"].includes(form) ? form : "open" } : null;
+  if (!code) return null;
+  return { code, campaign, form: INVITE_FORMS.find((known) => known === form) ?? INVITE_FORMS[0] };
 }
 
 // Not `randomUUID`: a page on plain http has only `getRandomValues`.

@@ -13,20 +13,21 @@ import { forgetJoin, joinsBackTo } from "./joining.js";
 
 const EVIDENCE =
   "This browser holds evidence of something odd at this table. Forgetting the table deletes it for good.";
+const NO_WAY_BACK =
+  "To have this seat again, you will need an invite back to it, from a GM or whoever runs the service.";
 const STILL_LINKED =
   "This seat came from a link that will still sign anyone in, from this browser's history or " +
   "wherever it was sent. To end that link, ask a GM to invite you back to your seat, and open the " +
   "invite on your own device. Until then, delete the link from this browser's history.";
 
-/** Each of these gives whether the user went through with it. @param {import("../shell/seats.js").RememberedSeat} seat */
+/** Like the others here, it gives whether she went through with it. @param {import("../shell/seats.js").RememberedSeat} seat */
 export async function forgetSeat({ token, key, title, name, invite }) {
   const campaign = `${campaignOf(token)}`;
   const alarms = await alarmsAt(campaign);
-  const comingBack = invite ? " To come back, you will need a GM to invite you again." : "";
   const question = {
     title: `Forget ${isolated(name)}'s seat at ${isolated(title)}?`,
-    text: `Every tab of this browser is signed out of it, and its forms and unsent rolls are deleted.${comingBack}`,
-    warning: !invite && STILL_LINKED,
+    text: "Every tab of this browser is signed out of it, and its forms and unsent rolls are deleted.",
+    warning: invite ? NO_WAY_BACK : STILL_LINKED,
     aside: alarms.length ? evidenceAside(campaign, alarms, h("p", EVIDENCE)) : undefined,
     verb: alarms.length ? "Forget it all" : "Forget",
     retreat: "Keep it",

@@ -45,7 +45,7 @@ const TROUBLES = {
     "Rollbook does not know this invite.",
     "It may be mistyped, so copy it again. If it is right, ask your GM for a new one.",
   ],
-  signed_out: ["You have been signed out in another tab.", "So this tab has left the table too."],
+  signed_out: ["You have been signed out in another tab.", "This tab had the same seat, so it has left too."],
   deleted: ["That campaign has been deleted.", "Its log is gone, and its id cannot be used again."],
   admin_in_history: [
     "The admin token is now in this browser's history.",
