@@ -1,7 +1,9 @@
 """A client for a Rollbook service. Every call is retried, and a retry never rolls twice."""
 
 from rollbook.client.alarms import Alarm
+from rollbook.client.async_rollbook import AsyncRollbook
 from rollbook.client.errors import (
+    CampaignDeleted,
     Conflict,
     Forbidden,
     Invalid,
@@ -18,8 +20,10 @@ from rollbook.client.shapes import (
     Character,
     Entry,
     FeedAddress,
+    Invite,
     IssuedKey,
     Key,
+    NewInvite,
     Opened,
     Review,
     Stats,
@@ -27,7 +31,9 @@ from rollbook.client.shapes import (
 
 __all__ = [
     "Alarm",
+    "AsyncRollbook",
     "Campaign",
+    "CampaignDeleted",
     "Character",
     "Conflict",
     "Entry",
@@ -35,9 +41,11 @@ __all__ = [
     "FileMemory",
     "Forbidden",
     "Invalid",
+    "Invite",
     "IssuedKey",
     "Key",
     "Memory",
+    "NewInvite",
     "NotFound",
     "Opened",
     "RateLimited",
