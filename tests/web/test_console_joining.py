@@ -126,6 +126,19 @@ def test_an_invite_spends_one_seat_and_only_when_she_presses(visit, server, gm):
     assert names(gm) == ["Ana", "Bo", "GM"]
 
 
+def test_an_invitation_outlasts_the_dead_seat_that_it_offered_first(visit, gm):
+    ana = gm.invite("Ana")
+    page = visit(ana)
+    button(page, "Leave").click()
+    gm.send("DELETE", f"keys/{ana.id}").expect(200)
+    paste(page, invite(gm, name="Anwen")["code"])
+    expect(page.get_by_text("You have a seat here already")).to_be_visible()
+    button(page, "Open Hen Ogledd as Ana").click()
+    expect_alert(page, "This seat has been revoked.")
+    button(page, "Join").click()
+    expect_seat(page, "Anwen")
+
+
 def test_a_join_whose_answer_is_lost_is_finished_by_the_next_tab(visit, server, gm):
     page = visit(at=f"{server.url}/#invite={invite(gm)['code']}")
     field(page, "Your name").fill("Ana")
