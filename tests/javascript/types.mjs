@@ -1,6 +1,7 @@
 // Type-checks the JavaScript source from its JSDoc, strictly. Run it from the top of the checkout.
 // tsc itself would also report on every unchecked file that a checked one imports.
 import { posix } from "node:path";
+import { fileURLToPath } from "node:url";
 
 import ts from "typescript";
 
@@ -19,6 +20,7 @@ const { fileNames, options } = ts.parseJsonConfigFileContent(
       target: "es2023",
       module: "preserve",
       types: [],
+      paths: { "*": [fileURLToPath(new URL("../node_modules/*", import.meta.url))] },
     },
   },
   ts.sys,

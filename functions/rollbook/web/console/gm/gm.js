@@ -1,10 +1,12 @@
-// The GM's view: who has a key, the table's rules, and the seeds.
+// The GM's view: invites, who has a key, the table's rules, and the seeds.
 
+import { openInvites } from "../invites/open-invites.js";
 import { confirmThen } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
 import { exportButton } from "../shared/export.js";
 import { toast } from "../shared/notices.js";
 import { panel } from "../shell/frame.js";
+import { invitesPanel } from "./inviting.js";
 import { keysPanel } from "./keys.js";
 import { settingsPanel } from "./settings-panel.js";
 
@@ -12,11 +14,11 @@ import { settingsPanel } from "./settings-panel.js";
 
 /** @param {Table} table */
 export function gmView(table) {
-  const node = h(
-    "section.halves",
-    { "aria-label": "GM" },
-    h("div.stack", keysPanel(table), recordPanel(table)),
-    settingsPanel(table),
+  const node = h("section.halves", { "aria-label": "GM" });
+  const invites = openInvites(table, node);
+  node.append(
+    h("div.stack", invitesPanel(table, invites), keysPanel(table, invites)),
+    h("div.stack", settingsPanel(table), recordPanel(table)),
   );
   return { node };
 }

@@ -1,56 +1,59 @@
 // The admin's page: every campaign, and a form that opens another.
 
 import { handOf } from "../shared/dice.js";
-import { showLink } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
-import { record, text } from "../shared/fields.js";
-import { panel, topBar } from "../shell/frame.js";
 import { emptyState } from "../shared/notices.js";
 import { action } from "../shared/presses.js";
-import { playersRollField } from "../rules/settings.js";
-import { joinLink } from "../shell/seats.js";
 import { countOf, when } from "../shared/wording.js";
+import { panel, topBar } from "../shell/frame.js";
+import { deletedNotice, lostDeletions } from "./deleted.js";
+import { askToDelete } from "./deleting.js";
+import { openingForm } from "./opening.js";
 
-export async function lobbyPage({ go, signal }, client, token) {
-  const campaigns = [];
-  for await (const campaign of client.campaigns({ signal })) campaigns.push(campaign);
+/** @import { CampaignSummary, Rollbook } from "../../rollbook.js" */
 
-  const row = ({ id, name, head, opened_at }) => {
+/** @param {import("../shell/main.js").Page} page @param {Rollbook} admin @param {string} token */
+export async function lobbyPage({ go, signal }, admin, token) {
+  /** @type {CampaignSummary[]} */
+  let campaigns = [];
+  for await (const campaign of admin.campaigns({ signal })) campaigns.push(campaign);
+  const lost = await lostDeletions(admin, campaigns.map(({ id }) => id));
+  const notices = h("div.stack", { hidden: !lost.length }, lost.map(deletedNotice));
+  const listing = h("div");
+
+  /** @param {CampaignSummary} campaign */
+  function row(campaign) {
+    const { id, name, head, opened_at } = campaign;
     const facts = `${id} · ${countOf(head.seq, "entry", "entries")} · since ${when(opened_at)}`;
-    const onclick = () => go({ token, campaign: id });
+    const remove = action(() => askToDelete(admin, campaign, onDeleted));
+    const enter = () => go({ token, campaign: id });
     return h(
       "li",
       h("div", h("strong", name), h("p.muted", facts)),
-      h("button", { onclick, "aria-label": `Enter ${name}` }, "Enter"),
+      h("button.quiet.small", { onclick: remove, "aria-label": `Delete ${name}` }, "Delete"),
+      h("button", { onclick: enter, "aria-label": `Enter ${name}` }, "Enter"),
     );
-  };
-  const listing = h("div");
-  const showCampaigns = () =>
-    fill(
-      listing,
-      campaigns.length
-        ? h("ul.roster", campaigns.map(row))
-        : emptyState(handOf([1, 1]), "No campaigns yet", "Open the first one below."),
-    );
+  }
 
-  const name = text("Name", { required: true });
-  const id = text("Id (optional)", { placeholder: "hen-ogledd", autocapitalize: "none" });
-  const playersRoll = playersRollField();
-  const fields = record(
-    { name, id, players_roll: playersRoll },
-    h("div.stack", h("div.row", name.node, id.node), playersRoll.node),
-  );
-  const open = async () => {
-    const { campaign, key } = await client.openCampaign(fields.get());
-    campaigns.unshift(campaign);
-    showCampaigns();
-    fields.set();
-    showLink(key.name, joinLink(key.token));
-  };
-  const trouble = h("div");
-  const button = h("button.primary", "Open the campaign");
+  /** @param {CampaignSummary[]} now */
+  function show(now) {
+    campaigns = now;
+    const none = emptyState(handOf([1, 1]), "No campaigns yet", "Open the first one below.");
+    fill(listing, campaigns.length ? h("ul.roster", campaigns.map(row)) : none);
+  }
+  const allBut = (/** @type {string} */ id) => campaigns.filter((each) => each.id !== id);
 
-  showCampaigns();
+  /** @param {import("./deleted.js").Deleted} deleted */
+  function onDeleted(deleted) {
+    show(allBut(deleted.entry.campaign));
+    const notice = deletedNotice(deleted);
+    notices.hidden = false;
+    notices.prepend(notice);
+    notice.focus();
+  }
+
+  const opening = openingForm(admin, signal, (opened) => show([opened, ...allBut(opened.id)]));
+  show(campaigns);
   document.title = "Campaigns · Rollbook";
   return [
     topBar({ title: h("p.brand", "Rollbook"), leave: () => go({}) }),
@@ -58,11 +61,9 @@ export async function lobbyPage({ go, signal }, client, token) {
       "main.doorway",
       h("h1", "Campaigns"),
       h("p.muted", "You hold the admin token, so you are GM in each of them."),
+      notices,
       panel("On this service", listing),
-      panel(
-        "A new campaign",
-        h("form.stack", { onsubmit: action(open, trouble, fields) }, fields.node, trouble, button),
-      ),
+      panel("A new campaign", opening),
     ),
   ];
 }

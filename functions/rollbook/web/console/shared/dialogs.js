@@ -83,12 +83,16 @@ export function confirmThen(question, work) {
       throw error;
     });
     if (outcome === false) return comeBack();
-    if (!dialog.open) toast(`Done: ${what}.`);
+    if (!dialog.open || !dialog.isConnected) toast(`Done: ${what}.`);
     close();
     if (typeof outcome === "function" && behind?.isConnected) outcome();
   }
 
-  const oninput = () => (idempotencyKey = newIdempotencyKey());
+  function oninput() {
+    idempotencyKey = newIdempotencyKey();
+    fill(trouble);
+  }
+
   const dialog = showDialog(
     title,
     h(
@@ -121,37 +125,4 @@ export function agrees(question) {
     const dialog = confirmThen(question, () => () => resolve(true));
     dialog.addEventListener("close", () => resolve(false));
   });
-}
-
-/** @param {string} name @param {string} link */
-export function showLink(name, link) {
-  const input = h("input.link", { readonly: true, value: link, "aria-label": "Join link" });
-  const outcome = h("p.muted", { role: "status" });
-  const copy = async () => {
-    input.select();
-    try {
-      await navigator.clipboard.writeText(link);
-      outcome.textContent = "Copied.";
-    } catch {
-      // A page on plain http has no clipboard API.
-      outcome.textContent = document.execCommand("copy") ? "Copied." : "Copy it from the box.";
-    }
-  };
-  const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  const dialog = showDialog(
-    `${name}'s link`,
-    h(
-      "div.stack",
-      h("p", `Whoever opens this link is ${name}, so send it privately. It is shown only now.`),
-      input,
-      onlyHere &&
-        h("p.notice", "For another device, put this computer's network address in the link."),
-      outcome,
-      h(
-        "div.buttons",
-        h("button", { onclick: () => dialog.close() }, "Done"),
-        h("button.primary", { onclick: copy, autofocus: true }, "Copy link"),
-      ),
-    ),
-  );
 }

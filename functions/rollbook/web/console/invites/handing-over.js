@@ -1,0 +1,66 @@
+// The dialogs that hand something over: an invite's link to people, or a bare token to a program.
+
+import { showDialog } from "../shared/dialogs.js";
+import { h } from "../shared/dom.js";
+import { isolated } from "../shared/wording.js";
+import { inviteLink } from "../shell/seats.js";
+import { qrCode } from "./qr.js";
+import { adviceOn, factsOf, titleOf } from "./wording.js";
+
+const ONLY_HERE =
+  "This address works only on this computer. For other devices, open the console at its " +
+  "network address, and make the invite there.";
+
+/** @param {import("../../rollbook.js").NewInvite} invite */
+export function showInvite(invite) {
+  const url = inviteLink(invite.code);
+  const isOnlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  handOver({ title: titleOf(invite), label: "Invite link", value: url, verb: "Copy link", url }, [
+    h("p", adviceOn(invite)),
+    qrCode(url, "The link, as a QR code"),
+    h("p.hint.centred", factsOf(invite)),
+    isOnlyHere && h("p.notice", ONLY_HERE),
+  ]);
+}
+
+/** @param {string} name @param {string} token */
+export function showToken(name, token) {
+  const title = `${isolated(name)}'s token`;
+  handOver({ title, label: "Token", value: token, verb: "Copy token" }, [
+    h("p", "Paste it into the plugin or bot, and keep it as you would a password. It is shown only now."),
+  ]);
+}
+
+/**
+ * @param {{title: string, label: string, value: string, verb: string, url?: string}} what With a
+ *   `url`, it can be shared too.
+ * @param {unknown[]} content
+ */
+function handOver({ title, label, value, verb, url }, content) {
+  const input = h("input.link", { readonly: true, value, "aria-label": label });
+  const outcome = h("p.muted", { role: "status" });
+  const copy = async () => {
+    input.select();
+    try {
+      await navigator.clipboard.writeText(value);
+      outcome.textContent = "Copied.";
+    } catch {
+      // A page on plain http has no clipboard API.
+      outcome.textContent = document.execCommand("copy") ? "Copied." : "Copy it from the box.";
+    }
+  };
+  const share = () =>
+    navigator.share({ title, url }).catch(({ name }) => {
+      if (name !== "AbortError") outcome.textContent = "It could not be shared. Copy it instead.";
+    });
+  const buttons = h(
+    "div.buttons",
+    h("button", { onclick: () => dialog.close() }, "Done"),
+    url && "share" in navigator && h("button", { onclick: share }, "Share"),
+    h("button.primary", { onclick: copy, autofocus: true }, verb),
+  );
+  const dialog = showDialog(
+    title,
+    h("div.stack", content, input, h("div.stack.foot.outcome", outcome, buttons)),
+  );
+}
