@@ -305,15 +305,15 @@ def test_each_link_that_fails_says_why_and_costs_no_good_seat(visit, cheat, chea
 def test_her_tables_follow_a_rename_whether_or_not_she_was_there(visit, gm):
     page = visit(gm.invite("Ana"))
     expect_seat(page, "Ana")
-    gm.send("PATCH", "", {"name": "Rheged"}).expect(200)
-    expect(page.get_by_role("heading", level=1)).to_have_text("Rheged")
+    gm.send("PATCH", "", {"name": "Brycheiniog"}).expect(200)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Brycheiniog")
     page.route("**/v1/**", lambda route: route.abort())
     button(page, "Leave").click()
-    expect(button(page, "Open Rheged as Ana")).to_be_visible()
+    expect(button(page, "Open Brycheiniog as Ana")).to_be_visible()
     page.unroute_all()
-    gm.send("PATCH", "", {"name": "Elmet"}).expect(200)
+    gm.send("PATCH", "", {"name": "Ceredigion"}).expect(200)
     page.reload()
-    expect(button(page, "Open Elmet as Ana")).to_be_visible()
+    expect(button(page, "Open Ceredigion as Ana")).to_be_visible()
 
 
 def test_a_link_is_read_however_it_was_pasted():
