@@ -1,19 +1,25 @@
-// Modal dialogs: asking before something that cannot be undone, and handing over a link.
+// Modal dialogs: showing something, and asking before something is done.
 
-import { newIdempotencyKey } from "../../rollbook.js";
-import { fixture, h, newId } from "./dom.js";
-import { action, pausePresses } from "./presses.js";
+import { newIdempotencyKey, TemporaryError } from "../../rollbook.js";
+import { fill, fixture, h, newId } from "./dom.js";
+import { toast } from "./notices.js";
+import { action } from "./presses.js";
+import { raiseShield, SHIELD_MS } from "./shield.js";
 
 /** @param {string} title @param {...unknown} content */
 export function showDialog(title, ...content) {
   const id = newId();
   const dialog = h("dialog.card", { "aria-labelledby": id }, h("h2", { id }, title), content);
-  // Opening or closing, it puts other buttons under the finger.
-  pausePresses();
   dialog.addEventListener("close", () => {
-    pausePresses();
-    dialog.remove();
+    raiseShield();
+    if (!dialog.open) dialog.remove();
   });
+  return open(dialog);
+}
+
+/** @param {HTMLDialogElement} dialog */
+function open(dialog) {
+  raiseShield();
   fixture("page").append(dialog);
   dialog.showModal();
   return dialog;
@@ -27,44 +33,91 @@ export function showDialog(title, ...content) {
  * @property {string} [text]
  * @property {string | false | null} [warning]
  * @property {import("./fields.js").Field} [field]
+ * @property {boolean} [novalidate] Whether `work` is left to judge the field.
  * @property {HTMLElement} [aside] Something else that the user may want to do first.
  */
 
 /**
- * Stays open until `work` has succeeded, so that a refusal loses nothing that was typed.
+ * Stays open until `work` has succeeded, so that a refusal loses nothing that was typed. Work that
+ * has begun cannot be cancelled. The user may stop waiting for it, and is then told how it ended.
  * @param {Question} question
  * @param {(once: {idempotencyKey: string}) => unknown} work With `once`, a second press after a lost
- *   answer records nothing more. It may give a function, to be called when the dialog has closed.
+ *   answer records nothing more. It may give a function, to be called when the dialog has closed,
+ *   or `false` if the user has thought again and the dialog should stay.
  */
 export function confirmThen(question, work) {
-  const { title, text, warning, field, aside, verb, retreat = "Cancel" } = question;
-  const trouble = h("div");
+  const { title, text, warning, field, novalidate, aside, verb, retreat = "Cancel" } = question;
+  const what = title.replace(/\?$/, "");
+  const behind = fixture("page").firstChild;
+  const close = () => dialog.close();
+  const [trouble, progress] = [h("div"), h("div", { role: "status" })];
+  const cancel = h("button", { type: "button", onclick: close }, retreat);
   let idempotencyKey = newIdempotencyKey();
-  const oninput = () => (idempotencyKey = newIdempotencyKey());
-  const submit = async () => {
-    const afterwards = await work({ idempotencyKey });
-    dialog.close();
-    if (typeof afterwards === "function") afterwards();
-  };
+  let isUnderWay = false;
+
+  /** Gives what `work` gives, and meanwhile offers nothing that would seem to stop it. */
+  async function carryOut() {
+    raiseShield();
+    cancel.disabled = isUnderWay = true;
+    fill(progress);
+    const slow = setTimeout(() => isUnderWay && fill(progress, underWay(close)), SHIELD_MS);
+    try {
+      return await work({ idempotencyKey });
+    } finally {
+      clearTimeout(slow);
+      cancel.disabled = isUnderWay = false;
+      fill(progress);
+    }
+  }
+
+  /** With what was typed, unless the page is someone else's by now. */
+  const comeBack = () => !dialog.open && behind?.isConnected && open(dialog);
+
+  async function submit() {
+    const outcome = await carryOut().catch((error) => {
+      if (error instanceof TemporaryError) {
+        fill(progress, h("p.notice", "It may have gone through even so."));
+        fill(cancel, "Close");
+      }
+      comeBack();
+      throw error;
+    });
+    if (outcome === false) return comeBack();
+    if (!dialog.open || !dialog.isConnected) toast(`Done: ${what}.`);
+    close();
+    if (typeof outcome === "function" && behind?.isConnected) outcome();
+  }
+
+  function oninput() {
+    idempotencyKey = newIdempotencyKey();
+    fill(trouble);
+  }
+
   const dialog = showDialog(
     title,
     h(
       "form.stack",
-      { oninput, onsubmit: action(submit, trouble, field) },
+      { novalidate, oninput, onsubmit: action(submit, trouble, field) },
       text && h("p", text),
       warning && h("p.notice", warning),
       field?.node,
       aside,
-      trouble,
-      h(
-        "div.buttons",
-        h("button", { type: "button", onclick: () => dialog.close() }, retreat),
-        h("button.primary", verb),
-      ),
+      h("div.stack.foot", trouble, progress, h("div.buttons", cancel, h("button.primary", verb))),
     ),
   );
+  // Escape, or a phone's Back. A browser lets the second of those through, whatever the page says.
+  dialog.addEventListener("cancel", (event) => isUnderWay && event.preventDefault());
+  dialog.addEventListener("close", () => isUnderWay && toast(`Still under way: ${what}.`, "plain"));
   return dialog;
 }
+
+/** @param {() => void} close */
+const underWay = (close) =>
+  h(
+    "div.notice.under-way",
+    h("p", "This is under way, and can no longer be cancelled. You will be told how it ends."),
+    h("button.small", { type: "button", onclick: close }, "Carry on meanwhile"),
+  );
 
 /** Whether the user agrees. @param {Question} question @returns {Promise<boolean>} */
 export function agrees(question) {
@@ -72,37 +125,4 @@ export function agrees(question) {
     const dialog = confirmThen(question, () => () => resolve(true));
     dialog.addEventListener("close", () => resolve(false));
   });
-}
-
-/** @param {string} name @param {string} link */
-export function showLink(name, link) {
-  const input = h("input.link", { readonly: true, value: link, "aria-label": "Join link" });
-  const outcome = h("p.muted", { role: "status" });
-  const copy = async () => {
-    input.select();
-    try {
-      await navigator.clipboard.writeText(link);
-      outcome.textContent = "Copied.";
-    } catch {
-      // A page on plain http has no clipboard API.
-      outcome.textContent = document.execCommand("copy") ? "Copied." : "Copy it from the box.";
-    }
-  };
-  const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  const dialog = showDialog(
-    `${name}'s link`,
-    h(
-      "div.stack",
-      h("p", `Whoever opens this link is ${name}, so send it privately. It is shown only now.`),
-      input,
-      onlyHere &&
-        h("p.notice", "For another device, put this computer's network address in the link."),
-      outcome,
-      h(
-        "div.buttons",
-        h("button", { onclick: () => dialog.close() }, "Done"),
-        h("button.primary", { onclick: copy, autofocus: true }, "Copy link"),
-      ),
-    ),
-  );
 }
