@@ -129,7 +129,7 @@ def test_an_unsaved_edit_outlasts_another_s_save_and_does_not_undo_it(visit, gm)
     go_to(page, "GM")
     field(page, "Doubles").select_option("once_per_face")
     field(page, "Campaign name").fill("Yr Hen ")
-    theirs = {"name": "Gododdin", "house_rules": {"pip-combat": {"ties": "defender"}}}
+    theirs = {"name": "Deira", "house_rules": {"pip-combat": {"ties": "defender"}}}
     gm.send("PATCH", "", theirs).expect(200)
     expect(field(page, "Ties")).to_have_value("defender")
     expect(page.get_by_text("Someone else has changed Campaign name meanwhile")).to_be_visible()
@@ -142,6 +142,6 @@ def test_an_unsaved_edit_outlasts_another_s_save_and_does_not_undo_it(visit, gm)
     ]
 
     # What she has saved follows again.
-    gm.send("PATCH", "", {"name": "Rheged"}).expect(200)
-    expect(field(page, "Campaign name")).to_have_value("Rheged")
+    gm.send("PATCH", "", {"name": "Bryneich"}).expect(200)
+    expect(field(page, "Campaign name")).to_have_value("Bryneich")
     expect(page.get_by_text("Someone else has changed")).to_have_count(0)

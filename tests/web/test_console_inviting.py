@@ -175,6 +175,7 @@ def test_a_gm_who_replaces_her_own_link_is_never_locked_out(visit, gm, lost, the
         says_no_answer(page)
     if then == "press":
         confirm(page, "Replace")
+        expect(page.locator(".toast")).to_have_text("Done: Replace your own link.")
     if then == "reload":
         address = page.url
         page.goto("about:blank")

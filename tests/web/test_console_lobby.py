@@ -50,13 +50,13 @@ def lobby_after(visit, server, gm, name):
 
 
 def test_the_admin_opens_and_enters_a_campaign(visit, server):
-    admin = admin_of(server, "rheged")
+    admin = admin_of(server, "gododdin")
     page = visit(admin)
-    fill_in(page, {"Name": "Rheged", "Id (optional)": "rheged"})
+    fill_in(page, {"Name": "Gododdin", "Id (optional)": "gododdin"})
     button(page, "Open the campaign").click()
     campaign = seated_by(take_link(page), admin).read()
     assert (campaign["you"]["role"], campaign["players_roll"]) == ("gm", "own_characters")
-    button(page, "Enter Rheged").click()
+    button(page, "Enter Gododdin").click()
     expect(page.get_by_text("No characters yet")).to_be_visible()
     go_to(page, "Roll")
     assert press_roll(page)["author"] == "admin"
@@ -65,7 +65,7 @@ def test_the_admin_opens_and_enters_a_campaign(visit, server):
     expect(page.get_by_role("heading", level=1)).to_have_text("Campaigns")
 
 
-@pytest.mark.parametrize(("name", "typed_id"), [("Elmet", "elmet"), ("Manaw", "")])
+@pytest.mark.parametrize(("name", "typed_id"), [("Alt Clut", "alt-clut"), ("Manaw", "")])
 def test_opening_again_after_lost_answers_gives_one_campaign_and_its_link(
     visit, server, name, typed_id
 ):

@@ -64,7 +64,9 @@ function inviteForm(table, invites) {
   const uses = stepper("Seats", { value: TABLE_SEATS, min: 1, max: 100, required: true });
   const hours = lifetimeField();
   const name = text("Name (optional)", { placeholder: "For one person" });
-  role.input.addEventListener("input", () => uses.set(`${role.get()}` in ROLE_WARNINGS ? 1 : undefined));
+  role.input.addEventListener("input", () =>
+    uses.set(`${role.get()}` in ROLE_WARNINGS ? 1 : undefined),
+  );
   const oninput = () => {
     role.explain();
     // A name is one person's.
@@ -88,14 +90,20 @@ function tokenForm(table) {
   const { client, log, signal } = table;
   const name = text("Its name", { required: true });
   const role = roleField("Its role");
-  const node = h("div.stack", { oninput: role.explain }, h("div.row", name.node, role.node), role.note);
+  const node = h(
+    "div.stack",
+    { oninput: role.explain },
+    h("div.row", name.node, role.node),
+    role.note,
+  );
   return makingForm({
     keptAs: `${seatKey(table.campaign)} issuing`,
     fields: record({ name, role }, node),
     verb: "Make a token",
     mayStart: ({ name }) => mayUseName(table, name),
     async make(request, attempt) {
-      const issue = (/** @type {{idempotencyKey: string}} */ once) => client.issueKey(request, once);
+      const issue = (/** @type {{idempotencyKey: string}} */ once) =>
+        client.issueKey(request, once);
       const key = await makeWorking(attempt, issue, ({ revoked_at }) => !revoked_at);
       const token = await tokenOf(client, key);
       log.poll();

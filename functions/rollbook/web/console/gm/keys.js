@@ -55,7 +55,8 @@ async function revoke({ client, log, you, keys }, invites, { id, name, role }) {
   await keys.complete();
   const isYours = id === you.id;
   const isLastGm =
-    role === "gm" && !keys.items.some((key) => key.id !== id && key.role === "gm" && !key.revoked_at);
+    role === "gm" &&
+    !keys.items.some((key) => key.id !== id && key.role === "gm" && !key.revoked_at);
   const mayRejoin = !isYours && invites.items().some((it) => !it.name && it.made_by !== id);
   const warnings = [
     isLastGm && "No other GM is left. Only whoever runs this service could then let a GM in.",

@@ -8,6 +8,7 @@ import { confirmThen } from "../shared/dialogs.js";
 import { h } from "../shared/dom.js";
 import { checkbox } from "../shared/fields.js";
 import { isolated } from "../shared/wording.js";
+import { currentSeat } from "../shell/seats.js";
 import { join } from "../welcome/joining.js";
 
 /** @import { IssuedKey, Key, Rollbook } from "../../rollbook.js" */
@@ -28,7 +29,9 @@ export function newLink(table, invites, key) {
   };
   const question = {
     title: `Make ${isolated(key.name)} a new link?`,
-    text: "It leads back to the same seat, with its rolls and sheets. Any earlier link stops working, at the latest when this one is used.",
+    text:
+      "It leads back to the same seat, with its rolls and sheets. Any earlier link stops " +
+      "working, at the latest when this one is used.",
     field,
     aside: h("div", h("button.small", { type: "button", onclick }, "It is a plugin or bot")),
     verb: "Make the link",
@@ -56,7 +59,9 @@ function newLinkForYou(table, invites) {
   ]);
   const question = {
     title: "Replace your own link?",
-    text: "One device keeps your seat, and any other is signed out. Your old link and the invites that you have made then stop working.",
+    text:
+      "One device keeps your seat, and any other is signed out. Your old link and the invites " +
+      "that you have made then stop working.",
     field,
     verb: "Replace",
   };
@@ -72,7 +77,8 @@ function newLinkForYou(table, invites) {
       if (!(error instanceof TemporaryError)) code = undefined;
       throw error;
     });
-    if (!table.signal.aborted) await table.go({ token });
+    // Unless she has left. The page may be reopening by itself, which would sweep away the news.
+    if (!table.signal.aborted || currentSeat().token === token) await table.go({ token });
   });
 }
 

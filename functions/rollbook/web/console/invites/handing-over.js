@@ -27,7 +27,10 @@ export function showInvite(invite) {
 export function showToken(name, token) {
   const title = `${isolated(name)}'s token`;
   handOver({ title, label: "Token", value: token, verb: "Copy token" }, [
-    h("p", "Paste it into the plugin or bot, and keep it as you would a password. It is shown only now."),
+    h(
+      "p",
+      "Paste it into the plugin or bot, and keep it as you would a password. It is shown only now.",
+    ),
   ]);
 }
 

@@ -31,7 +31,11 @@ export function makeInvite(maker, request, once) {
   return makeWorking(once, send, ({ state }) => state === "open");
 }
 
-/** A function that gives the invite with its code, if it was made here. @param {Maker} maker @param {string} id */
+/**
+ * A function that gives the invite with its code, if it was made here.
+ * @param {Maker} maker
+ * @param {string} id
+ */
 export function codeReader(maker, id) {
   const made = madeBy(maker).find((each) => each.id === id);
   return made && (() => maker.client.invite(made.request, { idempotencyKey: made.idempotencyKey }));

@@ -28,7 +28,8 @@ export function openInvites(table, view) {
   let isStale = false;
   // Counted, so that a device whose clock is ahead does not ask again and again.
   let knownExpired = 0;
-  const expired = () => items.filter(({ expires_at }) => Date.parse(expires_at) <= Date.now()).length;
+  const expired = () =>
+    items.filter(({ expires_at }) => Date.parse(expires_at) <= Date.now()).length;
 
   const reload = loader(log, node, async (signal) => {
     const read = [];
@@ -50,7 +51,11 @@ export function openInvites(table, view) {
     return h(
       "li",
       h("div", h("strong", title), h("p.muted", factsOf(invite))),
-      readCode && button("Show", action(async () => showAgain(await readCode()))),
+      readCode &&
+        button(
+          "Show",
+          action(async () => showAgain(await readCode())),
+        ),
       button("Withdraw", () => withdraw(invite)),
     );
   }

@@ -10,7 +10,9 @@ const QUIET_ZONE = 4;
 /** @param {string} text @param {string} label */
 export function qrCode(text, label) {
   const { size, data } = encode(text, { ecc: "M", border: QUIET_ZONE });
-  const squares = data.flatMap((row, y) => row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : "")));
+  const squares = data.flatMap((row, y) =>
+    row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : "")),
+  );
   return svg(
     "svg.qr",
     { role: "img", "aria-label": label, viewBox: `0 0 ${size} ${size}` },

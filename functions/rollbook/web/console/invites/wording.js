@@ -20,7 +20,9 @@ export function titleOf({ key, name, role, uses }) {
 /** @param {Invite} invite */
 export function factsOf({ key, name, role, uses, used, expires_at }) {
   const seats = key ? "back to the same seat" : `${uses - used} of ${countOf(uses, "seat")} left`;
-  return [name && (ROLES[role] ?? role), seats, `until ${when(expires_at)}`].filter(Boolean).join(" · ");
+  return [name && (ROLES[role] ?? role), seats, `until ${when(expires_at)}`]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** @param {Invite} invite */
@@ -29,6 +31,7 @@ export function adviceOn({ key, name, role }) {
     const others = key ? " Any other device in that seat is then signed out." : "";
     return `Whoever uses it first is ${isolated(name)}, so send it privately.${others}`;
   }
-  const where = role in ROLE_WARNINGS ? "Send it privately" : "Post it for the table, or let them scan it";
+  const where =
+    role in ROLE_WARNINGS ? "Send it privately" : "Post it for the table, or let them scan it";
   return `${where}. Whoever opens it gives a name, and is seated.`;
 }

@@ -10,8 +10,9 @@ import { forget, seatsAt } from "../shell/seats.js";
 import { forgetJoin, pendingJoins } from "../welcome/joining.js";
 
 /** @import { DeletionEntry, Rollbook } from "../../rollbook.js" */
+/** @import { Exported } from "./deleting.js" */
 
-/** @typedef {{entry: DeletionEntry, name?: string, exported?: import("./deleting.js").Exported}} Deleted */
+/** @typedef {{entry: DeletionEntry, name?: string, exported?: Exported}} Deleted */
 
 /** The ids of those whose deletion was sent from here, and has had no answer. */
 const kept = stored("localStorage", "deletions");
@@ -40,7 +41,10 @@ export function expectDeletion(id) {
 export async function lostDeletions(admin, listed) {
   const found = [];
   for (const id of expected().filter((each) => !listed.includes(each))) {
-    const answer = await admin.with({ campaign: id }).getCampaign().catch((error) => error);
+    const answer = await admin
+      .with({ campaign: id })
+      .getCampaign()
+      .catch((error) => error);
     if (!(answer instanceof CampaignDeletedError && answer.entry)) continue;
     await clearAway(id);
     found.push({ entry: answer.entry });
@@ -60,18 +64,25 @@ export async function clearAway(id) {
 /** @param {Deleted} deleted */
 export function deletedNotice({ entry, name = entry.campaign, exported }) {
   const line = `${JSON.stringify(entry)}\n`;
-  const saveEntry = () => download(`${entry.campaign}-${entry.seq}.json`, [line], "application/json");
+  const saveEntry = () =>
+    download(`${entry.campaign}-${entry.seq}.json`, [line], "application/json");
   /** @param {string} label @param {() => void} save */
   const button = (label, save) => h("button.small", { onclick: action(save) }, label);
   return h(
     "div.notice.good",
     { role: "status", tabindex: -1 },
-    h("p", h("bdi", name), " has been deleted. Its signed last entry proves that, and closes an export of its log."),
+    h(
+      "p",
+      h("bdi", name),
+      " has been deleted. Its signed last entry proves that, and closes an export of its log.",
+    ),
     h(
       "div.buttons.start",
       button("Save the last entry", saveEntry),
       exported?.last === entry.seq - 1 &&
-        button("Save the export with it", () => saveLines(entry.campaign, [...exported.lines, line])),
+        button("Save the export with it", () =>
+          saveLines(entry.campaign, [...exported.lines, line]),
+        ),
     ),
   );
 }

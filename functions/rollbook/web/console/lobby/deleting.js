@@ -50,12 +50,14 @@ export async function askToDelete(admin, { id, name }, onDeleted) {
     if (confirm.get() !== id) throw new Mistake("/confirm", `type ${id}, exactly so`);
     const exported = exporting.outcome();
     const dropExpectation = expectDeletion(id);
-    const entry = await client.deleteCampaign({ confirm: id, last: exported?.last }).catch((error) => {
-      if (!(error instanceof TemporaryError)) dropExpectation();
-      if (error.code !== "log_moved_on") throw error;
-      exporting.startAgain();
-      throw new Error(MOVED_ON);
-    });
+    const entry = await client
+      .deleteCampaign({ confirm: id, last: exported?.last })
+      .catch((error) => {
+        if (!(error instanceof TemporaryError)) dropExpectation();
+        if (error.code !== "log_moved_on") throw error;
+        exporting.startAgain();
+        throw new Error(MOVED_ON);
+      });
     await clearAway(id);
     return () => onDeleted({ entry, name, exported });
   });
@@ -90,14 +92,29 @@ function exportStep(client) {
     exported = { lines, last: lines.length - 1 };
     without.node.hidden = true;
     const saved = `${client.campaign}.jsonl holds all ${exported.last} entries. Make sure that you have the file.`;
-    const late = "Someone is still playing, so its last dice cannot be checked. Export it again for those.";
+    const late =
+      "Someone is still playing, so its last dice cannot be checked. Export it again for those.";
     fill(status, h("p.notice.good", saved), exported.last > rotated && h("p.notice", late));
   }
 
-  const button = h("button.accent", { type: "button", onclick: action(save, trouble) }, "Export it first");
-  const hint = h("p.hint", "This reveals the seeds, so that every roll in the file can be checked.");
+  const button = h(
+    "button.accent",
+    { type: "button", onclick: action(save, trouble) },
+    "Export it first",
+  );
+  const hint = h(
+    "p.hint",
+    "This reveals the seeds, so that every roll in the file can be checked.",
+  );
   return {
-    node: h("div.stack", h("div.heading", h("div", button), progress), hint, trouble, status, without.node),
+    node: h(
+      "div.stack",
+      h("div.heading", h("div", button), progress),
+      hint,
+      trouble,
+      status,
+      without.node,
+    ),
     startAgain,
     /** Nothing, if she has chosen to do without. */
     outcome() {

@@ -17,7 +17,10 @@ export async function lobbyPage({ go, signal }, admin, token) {
   /** @type {CampaignSummary[]} */
   let campaigns = [];
   for await (const campaign of admin.campaigns({ signal })) campaigns.push(campaign);
-  const lost = await lostDeletions(admin, campaigns.map(({ id }) => id));
+  const lost = await lostDeletions(
+    admin,
+    campaigns.map(({ id }) => id),
+  );
   const notices = h("div.stack", { hidden: !lost.length }, lost.map(deletedNotice));
   const listing = h("div");
 

@@ -47,11 +47,17 @@ export function openingForm(admin, signal, onOpened) {
   });
 }
 
-/** Gives it with the id of its GM's key. @param {Rollbook} admin @param {Wanted} wanted @param {Attempt} attempt */
+/**
+ * Gives it with the id of its GM's key.
+ * @param {Rollbook} admin
+ * @param {Wanted} wanted
+ * @param {Attempt} attempt
+ */
 async function open(admin, wanted, { idempotencyKey, notes, note }) {
   const id = wanted.id ?? idempotencyKey.slice(0, 16);
   const client = admin.with({ campaign: id });
-  if (!wanted.id) note({ isOurs: true }); // No one else knows that id.
+  if (!wanted.id)
+    note({ isOurs: true }); // No one else knows that id.
   else if (!notes.wasFree) note({ wasFree: await isFree(client) });
   try {
     const { campaign, key } = await admin.openCampaign({ ...wanted, id });
@@ -73,7 +79,8 @@ async function open(admin, wanted, { idempotencyKey, notes, note }) {
 const isFree = (client) =>
   client.getCampaign().then(
     () => false,
-    (error) => (error instanceof TemporaryError ? Promise.reject(error) : error instanceof NotFoundError),
+    (error) =>
+      error instanceof TemporaryError ? Promise.reject(error) : error instanceof NotFoundError,
   );
 
 /** @param {Campaign} campaign @param {Wanted} wanted */

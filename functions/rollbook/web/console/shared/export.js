@@ -6,9 +6,14 @@ import { action } from "./presses.js";
 /** @import { Rollbook } from "../../rollbook.js" */
 
 /** @param {string} campaign @param {string[]} lines */
-export const saveLines = (campaign, lines) => download(`${campaign}.jsonl`, lines, "application/jsonl");
+export const saveLines = (campaign, lines) =>
+  download(`${campaign}.jsonl`, lines, "application/jsonl");
 
-/** Gives the lines that it saved. @param {Rollbook} client @param {(count: number) => unknown} [onLine] */
+/**
+ * Gives the lines that it saved.
+ * @param {Rollbook} client
+ * @param {(count: number) => unknown} [onLine]
+ */
 export async function saveExport(client, onLine) {
   const lines = [];
   for await (const line of client.export()) {

@@ -11,7 +11,8 @@ const MOST_KEPT = 10;
 const KEPT_MS = 3_600_000;
 const MOST_REMAKES = 10;
 
-const UNANSWERED = "No answer came to this. Press the button again to finish it: it is made only once.";
+const UNANSWERED =
+  "No answer came to this. Press the button again to finish it: it is made only once.";
 
 /**
  * @typedef {object} Attempt
@@ -26,7 +27,8 @@ const UNANSWERED = "No answer came to this. Press the button again to finish it:
 function attemptsKeptAs(name) {
   const kept = stored("localStorage", name);
   /** @returns {Kept[]} The latest first. */
-  const all = () => (kept.read() ?? []).filter((/** @type {Kept} */ it) => Date.now() - it.at < KEPT_MS);
+  const all = () =>
+    (kept.read() ?? []).filter((/** @type {Kept} */ it) => Date.now() - it.at < KEPT_MS);
   /** @param {unknown} request @returns {(attempt: Kept) => boolean} */
   const isFor = (request) => (it) => JSON.stringify(it.request) === JSON.stringify(request);
   return {

@@ -35,7 +35,8 @@ export class SocketInTurn extends EventTarget {
 
   /** @param {string} text */
   send(text) {
-    this.#socket?.send(text);
+    // It may be closing, and not yet have said so.
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(text);
   }
 
   close() {

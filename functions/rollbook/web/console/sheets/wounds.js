@@ -74,12 +74,14 @@ export function woundsAfterHit(table) {
   const [node, hint] = [h("div.after-hit"), h("p.hint")];
   /** @type {ReturnType<typeof woundsEditor> | undefined} Most cards never need one. */
   let editor;
-  const draw = whenChanged((/** @type {{struck?: Character, seq?: number}} */ { struck, seq = 0 }) => {
-    if (!struck) return fill(node);
-    const since = struck.sheet > seq ? `, as changed in #${struck.sheet}` : ", not yet changed";
-    editor ??= woundsEditor(table);
-    arrange(node, [fill(hint, h("bdi", struck.name), since), editor.show(struck)]);
-  });
+  const draw = whenChanged(
+    (/** @type {{struck?: Character, seq?: number}} */ { struck, seq = 0 }) => {
+      if (!struck) return fill(node);
+      const since = struck.sheet > seq ? `, as changed in #${struck.sheet}` : ", not yet changed";
+      editor ??= woundsEditor(table);
+      arrange(node, [fill(hint, h("bdi", struck.name), since), editor.show(struck)]);
+    },
+  );
   return {
     node,
     /** @param {import("../log/reading.js").Roll | null} roll */
