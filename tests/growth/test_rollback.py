@@ -304,7 +304,7 @@ def test_a_restore_keeps_all_of_it(gm, ana):
 @pytest.mark.parametrize(
     "sort",
     [
-        "invite#a",
+        "rumour#a",
         "head#more",
         "key#a#notes",
         "entry#000000000001#cheers",

@@ -1,7 +1,7 @@
 // The page's clock, in the hands of the tests. It is loaded before the console.
 
 const [wait, now] = [globalThis.setTimeout, Date.now];
-const [PRESS_MS, POLL_MS, LONG_MS] = [500, 2000, 10_000];
+const [PRESS_MS, POLL_MS, LONG_MS] = [800, 2000, 10_000];
 let ahead = 0;
 /** Timers that were set while time stood still, or `null` while it runs. */
 let stopped = null;

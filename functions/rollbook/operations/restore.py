@@ -30,7 +30,6 @@ from rollbook.operations.source import source_in
 from rollbook.operations.stored_secrets import CannotOperate, FileSecret
 from rollbook.proof.keyring import Keyring
 from rollbook.service import layout
-from rollbook.service.context import Clock
 from rollbook.service.deleting import leave_only
 from rollbook.service.restores import note_restore
 from rollbook.service.retry import with_retries
@@ -166,7 +165,7 @@ class _Restoring:
 
         def leave() -> None:
             transaction = Transaction(self.store)
-            leave_only(transaction, entry, Clock().now())
+            leave_only(transaction, entry)
             transaction.commit()
 
         self._write(campaign, leave)

@@ -1,4 +1,4 @@
-"""A few real requests, which between them use each function, its permissions and both secrets."""
+"""A few real requests, which between them use each function that has callers, and both secrets."""
 
 import io
 import json
@@ -19,7 +19,7 @@ from rollbook.verify.audit import audit
 from rollbook.verify.report import Gap
 
 CAMPAIGN = "rollbook-smoke-test"
-"""Used again on each run, since a campaign cannot be deleted."""
+"""Used again on each run, since each deletion would leave an entry for good."""
 
 _ROLL = {"system": "three-rule", "actor": "Smoke test", "gimmick": 4}
 _TIMEOUT_SECONDS = 30
@@ -36,10 +36,12 @@ class Failed(Exception):
 class SmokeTest:
     """`checks` build on each other, so they run in order and stop at the first to fail."""
 
-    def __init__(self, url: str, admin_token: str, origin: str) -> None:
-        self._origin = origin
+    def __init__(self, url: str, admin_token: str, origin: str, campaign: str) -> None:
+        self._origin, self._campaign = origin, campaign
         # Few retries: enough for a cold start's hiccup, too few to hide a fault.
-        self._admin = Rollbook(url, admin_token, CAMPAIGN, timeout=_TIMEOUT_SECONDS, retries=1)
+        self._admin = Rollbook(
+            url, admin_token, self._campaign, timeout=_TIMEOUT_SECONDS, retries=1
+        )
         self._browser = httpx.Client(base_url=url.strip(), timeout=_TIMEOUT_SECONDS)
         self._url = url
         self._feed = Connection(url, _TIMEOUT_SECONDS, retries=0, transport=None)
@@ -87,7 +89,7 @@ class SmokeTest:
             "Access-Control-Request-Method": "POST",
             "Access-Control-Request-Headers": "authorization,idempotency-key",
         }
-        answer = self._browser.options(f"/v1/campaigns/{CAMPAIGN}/rolls", headers=asking)
+        answer = self._browser.options(f"/v1/campaigns/{self._campaign}/rolls", headers=asking)
         allowed = answer.headers.get("Access-Control-Allow-Origin")
         _expect(
             answer.is_success and allowed in ("*", self._origin),
@@ -95,12 +97,12 @@ class SmokeTest:
         )
 
     def _refuses_strangers(self) -> None:
-        with Rollbook(self._url, secrets.token_hex(), CAMPAIGN, retries=1) as stranger:
+        with Rollbook(self._url, secrets.token_hex(), self._campaign, retries=1) as stranger:
             _expect_refused(stranger)
 
     def _issues_key(self) -> None:
         with suppress(Conflict):
-            first_key = self._admin.open_campaign("Smoke tests", id=CAMPAIGN)["key"]
+            first_key = self._admin.open_campaign("Smoke tests", id=self._campaign)["key"]
             self._admin.revoke_key(first_key["id"])
         key = self._admin.issue_key("Smoke test", "player")
         self._key_id = key["id"]
@@ -123,7 +125,7 @@ class SmokeTest:
         while (left := deadline - monotonic()) > 0:
             _, messages, ended = self._socket.wait(left)
             # A later head may be another smoke test's, whose commit shared the message.
-            if any((seq_in(each, CAMPAIGN) or 0) >= wanted for each in messages):
+            if any((seq_in(each, self._campaign) or 0) >= wanted for each in messages):
                 return
             _expect(not ended, f"the socket ended first: {ended}")
         raise Failed(f"no word of entry {wanted} came in {SECONDS_FOR_A_MESSAGE} s; {_SEE_THE_LOG}")

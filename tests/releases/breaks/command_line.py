@@ -58,6 +58,8 @@ def _faults(old, new):
 def _is_narrower(new, old):
     if new["param_type"] == "String":
         return False
+    if (old["param_type"], new["param_type"]) == ("File", "Path"):
+        return new["exists"] or not (new["file_okay"] and new["allow_dash"])
     return (
         new["param_type"] != old["param_type"]
         or not set(old.get("choices", ())) <= set(new.get("choices", ()))

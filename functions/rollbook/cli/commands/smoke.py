@@ -20,7 +20,8 @@ from rollbook.cli.terminal import plain
     default="https://example.com",
     help="A web origin that should be allowed, if not all are.",
 )
-def smoke(url: str, admin_token: str, origin: str) -> None:
+@click.option("--campaign", metavar="ID", help="Use this one, if its own has been deleted.")
+def smoke(url: str, admin_token: str, origin: str, campaign: str | None) -> None:
     """Check that the deployment at URL works.
 
     It adds a few entries to a campaign of its own, rollbook-smoke-test, and exits 1 on a failure.
@@ -28,10 +29,10 @@ def smoke(url: str, admin_token: str, origin: str) -> None:
     import httpx
 
     from rollbook.client import RollbookError
-    from rollbook.operations.smoke import Failed, SmokeTest
+    from rollbook.operations.smoke import CAMPAIGN, Failed, SmokeTest
 
     try:
-        test = SmokeTest(url, admin_token, origin)
+        test = SmokeTest(url, admin_token, origin, campaign or CAMPAIGN)
     except ValueError as error:
         raise click.UsageError(str(error)) from error
     with closing(test):

@@ -18,6 +18,10 @@ var InvalidRequestError = class extends RollbookError {
 };
 var UnauthenticatedError = class extends RollbookError {
   name = "UnauthenticatedError";
+  constructor(message, { reason = null, ...options } = {}) {
+    super(message, options);
+    this.reason = reason;
+  }
 };
 var ForbiddenError = class extends RollbookError {
   name = "ForbiddenError";
@@ -27,6 +31,13 @@ var NotFoundError = class extends RollbookError {
 };
 var ConflictError = class extends RollbookError {
   name = "ConflictError";
+};
+var CampaignDeletedError = class extends RollbookError {
+  name = "CampaignDeletedError";
+  constructor(message, { entry = null, ...options } = {}) {
+    super(message, options);
+    this.entry = entry;
+  }
 };
 var TemporaryError = class extends RollbookError {
   name = "TemporaryError";
@@ -58,6 +69,8 @@ var PAGE = (answer) => BATCH(answer) && "next" in answer;
 var CAMPAIGN = ({ head }) => ENTRY(head);
 var OPENED = having("campaign", "key");
 var KEY = having("id", "role", "revoked_at");
+var INVITE = having("id", "state", "expires_at");
+var DELETION = ({ entry }) => ENTRY(entry);
 var CHARACTER = having("id", "sheet");
 var ODDS = having("system", "outcomes");
 var STATS = having("dice", "covered");
@@ -76,11 +89,14 @@ function readAnswer({ ok, status, headers }, text2, shape, waitOutProxies) {
     status,
     code: problem2?.code,
     errors: problem2?.errors,
+    reason: problem2?.reason,
+    entry: problem2?.entry,
     requestId: problem2?.request_id,
     retryAfter: Number(headers.get("Retry-After")) || null
   });
 }
 function classOfOurs(status) {
+  if (status === 410) return CampaignDeletedError;
   return ERRORS_BY_STATUS[status] ?? (status >= 500 ? UnavailableError : RollbookError);
 }
 function classOfAStrangers(status, waitOutProxies) {
@@ -98,9 +114,20 @@ var PAGE_LIMIT = 500;
 var FIRST_PAUSE_MS = 250;
 var LONGEST_PAUSE_MS = 8e3;
 var KEY_TOKEN = /^rbk\.([\w-]+)\.([\w-]+)\.[\w-]+$/;
+var INVITE_CODE = /rbi\.([\w-]{1,64})\.([\w-]+)\.[\w-]{1,64}\.[\w-]{43}/;
+var INVITE_FORMS = (
+  /** @type {const} */
+  ["open", "named", "key"]
+);
 var sentByAnswer = /* @__PURE__ */ new WeakMap();
 function campaignOf(token) {
   return KEY_TOKEN.exec(token)?.[1] ?? null;
+}
+function inviteIn(codeOrLink) {
+  const unbroken = String(codeOrLink).replace(/[\s\p{Cf}]/gu, "");
+  const [code, campaign, form] = INVITE_CODE.exec(unbroken) ?? [];
+  if (!code) return null;
+  return { code, campaign, form: INVITE_FORMS.find((known) => known === form) ?? INVITE_FORMS[0] };
 }
 function newIdempotencyKey() {
   return toHex(crypto.getRandomValues(new Uint8Array(16)));
@@ -129,12 +156,12 @@ var Rollbook = class _Rollbook {
     return new _Rollbook({ ...this.#options, ...options });
   }
   async roll(request2, options) {
-    const expected = [{ kind: "roll", request: request2 }];
-    return (await this.#record("/rolls", request2, expected, options))[0];
+    const expected2 = [{ kind: "roll", request: request2 }];
+    return (await this.#record("/rolls", request2, expected2, options))[0];
   }
   async rollBatch(rolls, options) {
-    const expected = listOf(rolls).map((request2) => ({ kind: "roll", request: request2 }));
-    return this.#record("/rolls/batch", { rolls }, expected, { ...options, batch: true });
+    const expected2 = listOf(rolls).map((request2) => ({ kind: "roll", request: request2 }));
+    return this.#record("/rolls/batch", { rolls }, expected2, { ...options, batch: true });
   }
   async odds(request2, { signal } = {}) {
     return this.#send("POST", this.#path("/odds"), ODDS, { body: request2, signal });
@@ -217,31 +244,31 @@ var Rollbook = class _Rollbook {
     return this.#write("DELETE", `/characters/${segment(id)}`, CHARACTER, void 0, options);
   }
   async call(calls, options) {
-    const expected = listOf(calls).map((call) => ({ ...call, kind: "roll_called" }));
-    return this.#record("/calls", { calls }, expected, { ...options, batch: true });
+    const expected2 = listOf(calls).map((call) => ({ ...call, kind: "roll_called" }));
+    return this.#record("/calls", { calls }, expected2, { ...options, batch: true });
   }
   async *calls({ signal } = {}) {
     yield* this.#listEntries("/calls", { limit: PAGE_LIMIT }, signal);
   }
   async answer(seq, { idempotencyKey, signal, ...choices } = {}) {
     const rest = `/entries/${segment(seq)}/answer`;
-    const expected = [{ kind: "roll", call: Number(seq), choices }];
-    return (await this.#record(rest, choices, expected, { idempotencyKey, signal }))[0];
+    const expected2 = [{ kind: "roll", call: Number(seq), choices }];
+    return (await this.#record(rest, choices, expected2, { idempotencyKey, signal }))[0];
   }
   async cancel(seq, reason, options) {
     const rest = `/entries/${segment(seq)}/cancel`;
-    const expected = [{ kind: "call_cancelled", seq: Number(seq), reason }];
-    return (await this.#record(rest, { reason }, expected, options))[0];
+    const expected2 = [{ kind: "call_cancelled", seq: Number(seq), reason }];
+    return (await this.#record(rest, { reason }, expected2, options))[0];
   }
   async void(seq, reason, options) {
     const rest = `/entries/${segment(seq)}/void`;
-    const expected = [{ kind: "roll_voided", seq: Number(seq), reason }];
-    return (await this.#record(rest, { reason }, expected, options))[0];
+    const expected2 = [{ kind: "roll_voided", seq: Number(seq), reason }];
+    return (await this.#record(rest, { reason }, expected2, options))[0];
   }
   async unseal(seq, { confirm = false, ...options } = {}) {
     const rest = `/entries/${segment(seq)}/unseal`;
-    const expected = [{ kind: "entry_unsealed", seq: Number(seq) }];
-    return (await this.#record(rest, { confirm }, expected, options))[0];
+    const expected2 = [{ kind: "entry_unsealed", seq: Number(seq) }];
+    return (await this.#record(rest, { confirm }, expected2, options))[0];
   }
   async rotateSeeds(options) {
     return this.#record("/seeds/rotate", {}, [], { ...options, batch: true });
@@ -268,6 +295,21 @@ var Rollbook = class _Rollbook {
   async revokeKey(keyId, { signal } = {}) {
     return this.#send("DELETE", this.#path(`/keys/${segment(keyId)}`), KEY, { signal });
   }
+  async invite(invite, options) {
+    return this.#write("POST", "/invites", INVITE, { ...invite }, options);
+  }
+  async *invites({ signal } = {}) {
+    yield* this.#list(this.#path("/invites"), {}, signal);
+  }
+  async withdrawInvite(id, { signal } = {}) {
+    return this.#send("DELETE", this.#path(`/invites/${segment(id)}`), INVITE, { signal });
+  }
+  async join({ code, name }, options) {
+    const invite = inviteIn(code);
+    if (!invite) throw new TypeError("That is not an invite's code or link, or not all of one.");
+    const stranger = this.with({ campaign: invite.campaign, token: void 0, memory: null });
+    return stranger.#write("POST", "/join", KEY, { code: invite.code, name }, options);
+  }
   async *campaigns({ signal } = {}) {
     yield* this.#list("/v1/campaigns", {}, signal);
   }
@@ -283,6 +325,15 @@ var Rollbook = class _Rollbook {
     const { value: first } = await opened.keys({ signal }).next();
     const key = await opened.replaceToken(first.id, { signal });
     return { campaign: await opened.getCampaign({ signal }), key };
+  }
+  async deleteCampaign({ confirm, last }, { signal } = {}) {
+    const query = { confirm, last };
+    try {
+      return (await this.#send("DELETE", this.#path(""), DELETION, { query, signal })).entry;
+    } catch (error) {
+      if (error instanceof CampaignDeletedError && DELETION(error)) return error.entry;
+      throw error;
+    }
   }
   async systems({ signal } = {}) {
     return (await this.#send("GET", "/v1/systems", SYSTEM_LIST, { signal })).items;
@@ -369,18 +420,18 @@ var Rollbook = class _Rollbook {
     return this.#memory ? this.#memory.readEntries(ask, signal) : ask();
   }
   /** A write that answers with entries. `expected` says what each of them should record. */
-  async #record(rest, body, expected, options) {
+  async #record(rest, body, expected2, options) {
     const { idempotencyKey = newIdempotencyKey(), signal, batch } = options ?? {};
     const common = {
       campaign: this.campaign,
       author: this.#author,
       key: `${idempotencyKey}`.trim()
     };
-    const sents = asSent(expected.map((each) => ({ ...each, ...common })));
-    const sending = asSent(body);
+    const sents = asSent(expected2.map((each) => ({ ...each, ...common })));
+    const sending2 = asSent(body);
     const shape = !batch ? ENTRY : sents.length ? ENTRIES : BATCH;
     const ask = async () => {
-      const answer = await this.#write("POST", rest, shape, sending, { idempotencyKey, signal });
+      const answer = await this.#write("POST", rest, shape, sending2, { idempotencyKey, signal });
       const entries = batch ? answer.items : [answer];
       const first = Number.isInteger(entries[0]?.seq) ? entries[0].seq : 0;
       const extent = { size: sents.length, answered: entries.length, first };
@@ -394,8 +445,8 @@ var Rollbook = class _Rollbook {
   }
   async #write(method, rest, shape, body, { idempotencyKey = newIdempotencyKey(), signal } = {}) {
     const headers = { "Idempotency-Key": idempotencyKey };
-    const sending = this.#send(method, this.#path(rest), shape, { body, headers, signal });
-    return withKey(idempotencyKey, sending);
+    const sending2 = this.#send(method, this.#path(rest), shape, { body, headers, signal });
+    return withKey(idempotencyKey, sending2);
   }
   /** Every request here is safe to repeat: it changes nothing, or it carries its own identity. */
   async #send(method, path, shape, { query = {}, body, headers, signal }) {
@@ -426,7 +477,7 @@ var Rollbook = class _Rollbook {
     const { timeout, waitOutProxies, fetch: fetch2 = globalThis.fetch } = this.#options;
     const attempt = new AbortController();
     const stop = () => attempt.abort();
-    const timer2 = setTimeout(stop, timeout);
+    const timer3 = setTimeout(stop, timeout);
     signal?.addEventListener("abort", stop);
     let response, text2;
     try {
@@ -437,7 +488,7 @@ var Rollbook = class _Rollbook {
       const code = attempt.signal.aborted ? "timeout" : "network";
       throw new NetworkError(`No answer came from ${this.url}.`, { code, cause });
     } finally {
-      clearTimeout(timer2);
+      clearTimeout(timer3);
       signal?.removeEventListener("abort", stop);
     }
     return readAnswer(response, text2, shape, waitOutProxies);
@@ -475,11 +526,11 @@ function backoff(failures, first, longest) {
 function sleep(ms, signal) {
   return new Promise((resolve) => {
     const wake = () => {
-      clearTimeout(timer2);
+      clearTimeout(timer3);
       signal?.removeEventListener("abort", wake);
       resolve(void 0);
     };
-    const timer2 = setTimeout(wake, signal?.aborted ? 0 : ms);
+    const timer3 = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener("abort", wake);
   });
 }
@@ -601,12 +652,12 @@ var Follower = class {
   }
   /** A caller may take one entry and never come back, and a socket would keep its process alive. */
   *#handOver(entry) {
-    const timer2 = setTimeout(() => this.#socket.reset(), ABANDONED_MS);
-    timer2?.unref?.();
+    const timer3 = setTimeout(() => this.#socket.reset(), ABANDONED_MS);
+    timer3?.unref?.();
     try {
       yield entry;
     } finally {
-      clearTimeout(timer2);
+      clearTimeout(timer3);
     }
   }
   #rewindTo(seq = null) {
@@ -884,12 +935,12 @@ function checkNonce(body, nonce) {
   return body.draw.nonce === nonce && body.draw.nonce_by === "client" ? passed("It records the nonce that this client chose.") : failed("It does not record the nonce that this client chose.");
 }
 function requestDifferences(sent, recorded, { filled = true } = {}) {
-  const expected = tidied(sent);
+  const expected2 = tidied(sent);
   if (!isObject(recorded)) return [""];
-  respell(expected, recorded);
-  if (filled) fillIn(expected, recorded);
-  if (expected.visibility === "public" && !expected.counter_to) delete expected.visibility;
-  const found = differences(expected, recorded, "");
+  respell(expected2, recorded);
+  if (filled) fillIn(expected2, recorded);
+  if (expected2.visibility === "public" && !expected2.counter_to) delete expected2.visibility;
+  const found = differences(expected2, recorded, "");
   const pointers = [
     ...new Set(found.map((each) => each.replace(/^(\/metadata)\/.*/s, "$1")))
   ].sort();
@@ -912,29 +963,29 @@ function placesIn(request2) {
   });
   return [["", request2], ...sides].filter(([, place]) => isObject(place));
 }
-function respell(expected, recorded) {
+function respell(expected2, recorded) {
   const shown = new Map(placesIn(recorded));
-  for (const [pointer, place] of placesIn(expected)) {
+  for (const [pointer, place] of placesIn(expected2)) {
     const there = shown.get(pointer) ?? {};
     for (const name of ["system", "part", ...place.character ? ["trait"] : []]) {
       if (speltAlike(place[name], there[name])) place[name] = there[name];
     }
   }
-  for (const name of ["stakes", "values"].filter((each) => isObject(expected[each]))) {
+  for (const name of ["stakes", "values"].filter((each) => isObject(expected2[each]))) {
     const keys = Object.keys(recorded[name] ?? {});
     const spelt = (key) => keys.find((each) => speltAlike(each, key)) ?? key;
-    expected[name] = mapEntries(expected[name], (key, value) => [spelt(key), value]);
+    expected2[name] = mapEntries(expected2[name], (key, value) => [spelt(key), value]);
   }
 }
-function fillIn(expected, recorded) {
+function fillIn(expected2, recorded) {
   const shown = new Map(placesIn(recorded));
-  for (const [pointer, place] of placesIn(expected).filter(([, each]) => each.character)) {
+  for (const [pointer, place] of placesIn(expected2).filter(([, each]) => each.character)) {
     const [there, role] = [shown.get(pointer) ?? {}, pointer.slice(1)];
-    if (recorded.visibility === "blind") expected.visibility ??= "blind";
+    if (recorded.visibility === "blind") expected2.visibility ??= "blind";
     const secret = SIDES.includes(role) && there.rolled && recorded.secret_sides?.[pointer];
-    if (secret) expected.secret_sides = { ...expected.secret_sides, [pointer]: secret };
+    if (secret) expected2.secret_sides = { ...expected2.secret_sides, [pointer]: secret };
     if (secret === place.character) {
-      expected[role] = { rolled: there.rolled, helpers: place.helpers };
+      expected2[role] = { rolled: there.rolled, helpers: place.helpers };
       continue;
     }
     const given = role ? SHEET_GIVES_A_SIDE : SHEET_GIVES_A_ROLL;
@@ -942,7 +993,7 @@ function fillIn(expected, recorded) {
       if (!listOf(recorded.overrides).includes(`${pointer}/${name}`)) place[name] ??= there[name];
     }
   }
-  for (const name of ["sheets", "overrides", "follows"]) expected[name] = recorded[name];
+  for (const name of ["sheets", "overrides", "follows"]) expected2[name] = recorded[name];
 }
 function tidied(given) {
   if (!isObject(given)) return given;
@@ -952,8 +1003,8 @@ function tidied(given) {
   ]);
   const defaults = { allow_counter: true, ...!fields.character && { combat_dice: 0, armor: 0 } };
   const isEmpty = (value) => typeof value === "object" && !Object.keys(value).length;
-  const kept = ([name, value]) => value !== defaults[name] && !isEmpty(value);
-  return Object.fromEntries(Object.entries(fields).filter(kept));
+  const kept3 = ([name, value]) => value !== defaults[name] && !isEmpty(value);
+  return Object.fromEntries(Object.entries(fields).filter(kept3));
 }
 function tidiedField(name, value) {
   const each = (read) => Array.isArray(value) ? value.map(read) : value;
@@ -1016,6 +1067,7 @@ var ROLES = ["gm", "player", "auditor", "viewer"];
 var ADMIN = { name: "admin", role: "gm" };
 var KINDS = /* @__PURE__ */ new Map([
   ["campaign_opened", { writers: GM }],
+  ["campaign_deleted", { writers: GM }],
   ["settings_changed", { writers: GM }],
   ["key_issued", { writers: GM }],
   ["key_revoked", { writers: GM }],
@@ -1185,17 +1237,20 @@ var ReadSoFar = class {
   #firsts = /* @__PURE__ */ new Map();
   // By what may happen only once: the earliest entry that it happened in.
   #wholeTo = 0;
+  /** The `seq` of the entry that deleted the campaign. */
+  endsAt = Infinity;
   /** `body` is `null` unless it has been checked. */
   async learn({ seq, kind, author, sealed: sealed2, hash, prev, at, body_hash }, body) {
-    const kept = body && await neededLater(kind, body);
+    const kept3 = body && await neededLater(kind, body);
     if (!this.#bySeq.has(seq)) {
       this.#bySeq.set(seq, { seq, kind, author, sealed: sealed2, hash, prev, at, body_hash, body: null });
       this.#byHash.set(hash, this.#bySeq.get(seq));
     }
+    if (kind === "campaign_deleted") this.endsAt = Math.min(this.endsAt, seq);
     const seen = this.#bySeq.get(seq);
     if (seen.hash !== hash) this.#forks.add(seq);
     else if (body) {
-      seen.body = kept;
+      seen.body = kept3;
       for (const [event] of eventsOf(seen)) {
         if (!(this.#firsts.get(event)?.seq <= seq)) this.#firsts.set(event, seen);
       }
@@ -1322,6 +1377,7 @@ function* faultsOfKey({ kind, author, body }, { whole, earlier }) {
   const issued = author === "admin" ? ADMIN : earlier("key_issued", author)?.body;
   if (!issued && whole) yield "Its author was never issued a key.";
   if (issued && body && !isSameKey(issued, body.by)) yield "Its `by` is not its author's key.";
+  if (kind === "campaign_deleted" && author !== "admin") yield "Only the admin deletes a campaign.";
   const role = (issued ?? body?.by)?.role;
   if (ROLES.includes(role) && KINDS.get(kind)?.writers.includes(role) === false) {
     yield `Its author's role is ${role}, which may not write it.`;
@@ -1329,6 +1385,7 @@ function* faultsOfKey({ kind, author, body }, { whole, earlier }) {
 }
 function* faultsOfHistory(entry, past) {
   const { seq, kind, sealed: sealed2, body } = entry;
+  if (seq > past.log.endsAt) yield `Entry ${past.log.endsAt} had deleted the campaign.`;
   const before = past.log.withHash(entry.prev);
   if (before && startsRotation(before) !== (kind === "seed_revealed" && sealed2)) {
     yield "A rotation reveals the public seed and, in the very next entry, the hidden one.";
@@ -1461,7 +1518,7 @@ function newAlarm(kind, event, { about, text: text2, ...fields }) {
     ...fields
   };
 }
-var lastKept = ({ kept }) => kept[kept.length - 1];
+var lastKept = ({ kept: kept3 }) => kept3[kept3.length - 1];
 function shortened(loss, end) {
   const about = lastKept(loss);
   const text2 = `The log ends at entry ${end}, but this client has seen entry ${about.seq}.`;
@@ -1580,8 +1637,8 @@ function hasSigner(keys, entry) {
   return keys.some(({ kid }) => kid === entry.kid);
 }
 function isStranger({ keys, alarms }, entry) {
-  const open = alarms.filter((alarm) => alarm.kind === "unannounced_key" && !alarm.acknowledged);
-  return !hasSigner(keys ?? [], entry) && !open.some(({ seen }) => seen[0]?.kid === entry.kid);
+  const open3 = alarms.filter((alarm) => alarm.kind === "unannounced_key" && !alarm.acknowledged);
+  return !hasSigner(keys ?? [], entry) && !open3.some(({ seen }) => seen[0]?.kid === entry.kid);
 }
 async function named2({ keys, announcements }) {
   if (!Array.isArray(keys)) throw new RollbookError("An answer came without its keys.");
@@ -1805,12 +1862,12 @@ var LogCheck = class {
     const head = hasHead(campaign) ? await this.#signedAt(end) : null;
     const restore = await this.#restoreBelow(disputed?.seq ?? furthest, campaign, before);
     await this.#updateUnlessRewound(before, (record2, raise) => {
-      const kept = inOrder([...keptIn(record2), ...present(disputed)]);
-      if (!kept.length) return;
-      const loss = { kept, seen: present(rival ?? head) };
+      const kept3 = inOrder([...keptIn(record2), ...present(disputed)]);
+      if (!kept3.length) return;
+      const loss = { kept: kept3, seen: present(rival ?? head) };
       if (restore) raise(restored(loss, restore));
       else raise(!rival && end < furthest ? shortened(loss, end) : forked(loss, disputed));
-      const doubted = Math.min(kept[0].seq, rival?.seq ?? Infinity);
+      const doubted = Math.min(kept3[0].seq, rival?.seq ?? Infinity);
       const to = Math.min(doubted - 1, end, restore?.seq ?? Infinity);
       record2.rewind = { count: record2.rewind.count + 1, to };
       record2.head = head ?? rival ?? null;
@@ -2263,7 +2320,7 @@ var CampaignMemory = class {
   async evidence() {
     const record2 = structuredClone(await this.#stored.read());
     const { keys, alarms } = record2;
-    const held = [...keptIn(record2), ...alarms.flatMap(({ kept }) => kept)];
+    const held = [...keptIn(record2), ...alarms.flatMap(({ kept: kept3 }) => kept3)];
     const items = [...new Map(held.map((entry) => [entry.hash, entry])).values()];
     const { url, campaign } = this.#client;
     return { service: url, campaign: String(campaign), keys: keys ?? [], items, alarms };
@@ -2360,30 +2417,42 @@ function settleSealedAnswers(record2, raise) {
 
 // console/shared/storage.js
 var HOME = new URL(".", location.href).href;
+var unsaved = { localStorage: /* @__PURE__ */ new Map(), sessionStorage: /* @__PURE__ */ new Map() };
+var changes = new EventTarget();
+var isKept = () => true;
 function stored(storage, name) {
   const key = `${HOME} ${name}`;
-  let fallback = null;
   return {
+    /** @returns {any} */
     read() {
       try {
-        return JSON.parse(window[storage].getItem(key) ?? "null") ?? fallback;
+        return unsaved[storage].get(key) ?? JSON.parse(window[storage].getItem(key) ?? "null");
       } catch {
-        return fallback;
+        return null;
       }
     },
     /** @param {unknown} value `null` removes it. */
     write(value) {
+      const seat = seatOf(key);
+      if (value === null || seat && !isKept(seat)) return removeFrom(storage, key);
       try {
-        if (value === null) window[storage].removeItem(key);
-        else window[storage].setItem(key, JSON.stringify(value));
-        fallback = null;
+        window[storage].setItem(key, JSON.stringify(value));
+        unsaved[storage].delete(key);
       } catch {
-        fallback = value;
+        unsaved[storage].set(key, value);
       }
-    }
+    },
+    /** Whether a reload would find what was last written. */
+    isSaved: () => !unsaved[storage].has(key)
   };
 }
-var seatKey = ({ id, you }) => `${id}.${you.id}`;
+function removeFrom(storage, key) {
+  unsaved[storage].delete(key);
+  try {
+    window[storage].removeItem(key);
+  } catch {
+  }
+}
 function keysIn(storage, prefix) {
   try {
     return Object.keys(window[storage]).filter((key) => key.startsWith(prefix));
@@ -2391,37 +2460,127 @@ function keysIn(storage, prefix) {
     return [];
   }
 }
-function dropAllOf(seat) {
-  for (
-    const storage of
-    /** @type {const} */
-    ["localStorage", "sessionStorage"]
-  ) {
-    for (const key of keysIn(storage, `${HOME} ${seat} `)) window[storage].removeItem(key);
+var seatKey = ({ id, you }) => `${id}.${you.id}`;
+var seatOf = (key) => /^([\w-]+\.[\w-]+) /.exec(key.slice(HOME.length + 1))?.[1];
+function keepOnlyFor(test) {
+  isKept = test;
+}
+function dropAllOf(test, areas = ["localStorage", "sessionStorage"]) {
+  for (const storage of areas) {
+    for (const key of [...keysIn(storage, `${HOME} `), ...unsaved[storage].keys()]) {
+      const seat = seatOf(key);
+      if (seat && test(seat)) removeFrom(storage, key);
+    }
+  }
+}
+function inEveryTab(topic, work) {
+  const channel = new BroadcastChannel(`${HOME} ${topic}`);
+  channel.onmessage = async ({ data }) => {
+    if (!unsaved.localStorage.size) return;
+    await work(data);
+    changes.dispatchEvent(new Event("change"));
+  };
+  return (subject) => {
+    channel.postMessage(subject);
+    return work(subject);
+  };
+}
+function onOtherTabs(listener, signal) {
+  changes.addEventListener("change", listener, { signal });
+  for (const name of ["storage", "pageshow"]) addEventListener(name, listener, { signal });
+  for (const name of ["resume", "visibilitychange"]) {
+    document.addEventListener(name, listener, { signal });
   }
 }
 
+// console/shell/seats.js
+var ADMIN2 = "admin";
+var current = stored("sessionStorage", "seat");
+var remembered = stored("localStorage", "seats");
+var theme = stored("localStorage", "theme");
+var inviteLink = (code) => `${HOME}#invite=${code}`;
+var isAdmin = ({ token }) => Boolean(token && !campaignOf(token));
+var ownerOf = (token) => campaignOf(token) ? token.split(".").slice(1, 3).join(".") : ADMIN2;
+var passFor = (token) => stored("localStorage", `pass ${ownerOf(token)}`);
+var rememberedSeats = () => remembered.read() ?? [];
+var seatsAt = (campaign) => rememberedSeats().filter(({ token }) => campaignOf(token) === campaign);
+var seatWith = (token) => rememberedSeats().find((seat) => seat.token === token);
+var seatNamed = (key) => rememberedSeats().find((seat) => seat.key === key);
+var hasSat = () => Object.keys(current.read() ?? {}).length > 0;
+function currentSeat() {
+  const { key, spare, pass, ...held } = current.read() ?? { key: rememberedSeats()[0]?.key };
+  if (!held.token) return { token: seatNamed(key)?.token ?? spare };
+  return pass === null || pass === passFor(held.token).read() || seatWith(held.token) ? held : {};
+}
+function takeSeat(seat) {
+  const { token } = seat;
+  const known = seatWith(token);
+  if (known) {
+    current.write({ key: known.key, spare: remembered.isSaved() ? void 0 : token });
+  } else if (token) {
+    const pass = passFor(token);
+    pass.write(pass.read() ?? newIdempotencyKey());
+    current.write({ ...seat, pass: pass.isSaved() ? pass.read() : null });
+  } else current.write({});
+}
+function remember(token, { id, name: title, you }, invite = seatWith(token)?.invite) {
+  const key = seatKey({ id, you });
+  const others = rememberedSeats().filter((seat) => seat.key !== key);
+  remembered.write([{ token, key, title, name: you.name, role: you.role, invite }, ...others]);
+}
+function retitle(campaign, title) {
+  if (seatsAt(campaign).every((seat) => seat.title === title)) return;
+  const retitled = (seat) => campaignOf(seat.token) === campaign ? { ...seat, title } : seat;
+  remembered.write(rememberedSeats().map(retitled));
+}
+var isAdmins = (seat) => seat.endsWith(`.${ADMIN2}`);
+var isKept2 = (seat) => isAdmins(seat) ? isAdmin(currentSeat()) : Boolean(seatNamed(seat));
+keepOnlyFor(isKept2);
+var dropOrphanedForms = () => dropAllOf((seat) => !isKept2(seat), ["sessionStorage"]);
+var forget = inEveryTab("forget", (token) => {
+  const owner = ownerOf(token);
+  if (seatNamed(owner) && !seatWith(token)) return;
+  const sitting = currentSeat().token;
+  if (sitting && ownerOf(sitting) === owner) takeSeat({});
+  if (seatWith(token)) remembered.write(rememberedSeats().filter((seat) => seat.key !== owner));
+  passFor(token).write(null);
+  dropAllOf(owner === ADMIN2 ? isAdmins : (seat) => seat === owner);
+});
+var forgetAdmin = () => forget(ADMIN2);
+
 // console/alarms/memory.js
+var PREFIX = memoryKey({ url: HOME, campaign: "" });
 var raised = new EventTarget();
 var memory = new Memory(
   // Merely naming `localStorage` throws where it is refused.
   {
     getItem: (key) => localStorage.getItem(key),
-    setItem: (key, value) => localStorage.setItem(key, value),
-    removeItem: (key) => localStorage.removeItem(key)
+    setItem(key, value) {
+      const isWanted = localStorage.getItem(key) !== null || hasSeatAt(key.slice(PREFIX.length));
+      if (isWanted) localStorage.setItem(key, value);
+    },
+    removeItem: (key) => removeFrom("localStorage", key)
   },
   { onAlarm: (alarm) => raised.dispatchEvent(new CustomEvent("alarm", { detail: alarm })) }
 );
+function hasSeatAt(campaign) {
+  const { token = "", campaign: entered = campaignOf(token) } = currentSeat();
+  return entered === campaign || seatsAt(campaign).length > 0;
+}
 var visited = /* @__PURE__ */ new Set();
 function memoryFor(campaign) {
   visited.add(campaign);
   return memory;
 }
 var recordOf = (campaign) => new Rollbook({ url: HOME, campaign, memory });
+var forgetRecord = inEveryTab("forget record", (campaign) => recordOf(campaign).forget());
+async function alarmsAt(campaign) {
+  const { alarms } = await recordOf(campaign).evidence();
+  return alarms.filter(({ kind }) => !["key_replaced", "memory_failed"].includes(kind));
+}
 function campaignsRemembered() {
-  const prefix = memoryKey({ url: HOME, campaign: "" });
-  const kept = keysIn("localStorage", prefix).map((key) => key.slice(prefix.length));
-  return [.../* @__PURE__ */ new Set([...kept, ...visited])];
+  const kept3 = keysIn("localStorage", PREFIX).map((key) => key.slice(PREFIX.length));
+  return [.../* @__PURE__ */ new Set([...kept3, ...visited])];
 }
 function watchMemory(client, signal, listener) {
   const onStorage = ({ key }) => [memoryKey(client), null].includes(key) && listener();
@@ -2455,8 +2614,8 @@ var Alarms = class {
   }
   /** Those that nobody has acknowledged, the gravest first. */
   get open() {
-    const open = this.all.filter(({ acknowledged }) => !acknowledged);
-    return open.sort((one, other) => one.level.localeCompare(other.level));
+    const open3 = this.all.filter(({ acknowledged }) => !acknowledged);
+    return open3.sort((one, other) => one.level.localeCompare(other.level));
   }
   /** @param {() => unknown} listener */
   onChange(listener) {
@@ -2742,84 +2901,6 @@ function action(work, slot, form) {
   };
 }
 
-// console/shared/dialogs.js
-function showDialog(title, ...content) {
-  const id = newId();
-  const dialog = h("dialog.card", { "aria-labelledby": id }, h("h2", { id }, title), content);
-  pausePresses();
-  dialog.addEventListener("close", () => {
-    pausePresses();
-    dialog.remove();
-  });
-  fixture("page").append(dialog);
-  dialog.showModal();
-  return dialog;
-}
-function confirmThen(question, work) {
-  const { title, text: text2, warning, field, aside, verb, retreat = "Cancel" } = question;
-  const trouble = h("div");
-  let idempotencyKey = newIdempotencyKey();
-  const oninput = () => idempotencyKey = newIdempotencyKey();
-  const submit = async () => {
-    const afterwards = await work({ idempotencyKey });
-    dialog.close();
-    if (typeof afterwards === "function") afterwards();
-  };
-  const dialog = showDialog(
-    title,
-    h(
-      "form.stack",
-      { oninput, onsubmit: action(submit, trouble, field) },
-      text2 && h("p", text2),
-      warning && h("p.notice", warning),
-      field?.node,
-      aside,
-      trouble,
-      h(
-        "div.buttons",
-        h("button", { type: "button", onclick: () => dialog.close() }, retreat),
-        h("button.primary", verb)
-      )
-    )
-  );
-  return dialog;
-}
-function agrees(question) {
-  return new Promise((resolve) => {
-    const dialog = confirmThen(question, () => () => resolve(true));
-    dialog.addEventListener("close", () => resolve(false));
-  });
-}
-function showLink(name, link) {
-  const input = h("input.link", { readonly: true, value: link, "aria-label": "Join link" });
-  const outcome = h("p.muted", { role: "status" });
-  const copy = async () => {
-    input.select();
-    try {
-      await navigator.clipboard.writeText(link);
-      outcome.textContent = "Copied.";
-    } catch {
-      outcome.textContent = document.execCommand("copy") ? "Copied." : "Copy it from the box.";
-    }
-  };
-  const onlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  const dialog = showDialog(
-    `${name}'s link`,
-    h(
-      "div.stack",
-      h("p", `Whoever opens this link is ${name}, so send it privately. It is shown only now.`),
-      input,
-      onlyHere && h("p.notice", "For another device, put this computer's network address in the link."),
-      outcome,
-      h(
-        "div.buttons",
-        h("button", { onclick: () => dialog.close() }, "Done"),
-        h("button.primary", { onclick: copy, autofocus: true }, "Copy link")
-      )
-    )
-  );
-}
-
 // console/shared/icons.js
 var SHIELD = "M12 3l7.5 3v5.5c0 4.5-3 8-7.5 9.5-4.5-1.5-7.5-5-7.5-9.5V6z";
 var PATHS = {
@@ -2969,32 +3050,6 @@ function modifiers() {
   );
 }
 
-// console/shell/seats.js
-var current = stored("sessionStorage", "seat");
-var remembered = stored("localStorage", "seats");
-var theme = stored("localStorage", "theme");
-var joinLink = (token) => `${HOME}#token=${token}`;
-function tokenIn(link) {
-  const token = /#token=(.+)$/.exec(link)?.[1];
-  try {
-    return token && decodeURIComponent(token);
-  } catch {
-    return token;
-  }
-}
-var rememberedSeats = () => remembered.read() ?? [];
-var currentSeat = () => current.read() ?? rememberedSeats()[0] ?? {};
-var takeSeat = (seat) => current.write(seat);
-function remember(token, { id, name, you }) {
-  const key = seatKey({ id, you });
-  const others = rememberedSeats().filter((seat) => seat.key !== key);
-  remembered.write([{ token, key, title: name, name: you.name, role: you.role }, ...others]);
-}
-function forget(token) {
-  for (const seat of rememberedSeats()) if (seat.token === token) dropAllOf(seat.key);
-  remembered.write(rememberedSeats().filter((seat) => seat.token !== token));
-}
-
 // console/shell/frame.js
 function applyTheme() {
   document.documentElement.dataset.theme = theme.read() ?? "";
@@ -3005,6 +3060,10 @@ function switchTheme() {
   applyTheme();
 }
 function topBar({ title, nav, tools, leave }) {
+  const onLeave = () => {
+    pausePresses();
+    leave?.();
+  };
   return h(
     "header.top",
     h("img.logo", { src: fixture("icon").getAttribute("href"), alt: "" }),
@@ -3012,11 +3071,1257 @@ function topBar({ title, nav, tools, leave }) {
     nav,
     tools,
     iconButton("theme", "Switch between light and dark", switchTheme),
-    leave && iconButton("leave", "Leave", leave)
+    leave && iconButton("leave", "Leave", onLeave)
   );
 }
 function panel(title, ...content) {
   return h("section.card.stack", h("h2", title), content);
+}
+
+// console/shared/export.js
+var saveLines = (campaign, lines) => download(`${campaign}.jsonl`, lines, "application/jsonl");
+async function saveExport(client, onLine) {
+  const lines = [];
+  for await (const line of client.export()) {
+    lines.push(line);
+    onLine?.(lines.length);
+  }
+  saveLines(`${client.campaign}`, lines);
+  return lines;
+}
+var exportButton = (client) => h("button", { onclick: action(() => saveExport(client)) }, "Export the log");
+
+// console/shared/requests.js
+var MOST_IN_FLIGHT = 3;
+var inFlight = 0;
+var waiting = /* @__PURE__ */ new Set();
+async function fetchInTurn(url, options) {
+  await takeTurn(options?.signal);
+  try {
+    const response = await fetch(url, options);
+    await response.clone().arrayBuffer();
+    return response;
+  } finally {
+    endTurn();
+  }
+}
+var SocketInTurn = class extends EventTarget {
+  #closing = new AbortController();
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @param {string} url */
+  constructor(url) {
+    super();
+    takeTurn(this.#closing.signal).then(() => this.#shakeHands(url).finally(endTurn)).catch(() => this.dispatchEvent(new Event("close")));
+  }
+  /** @param {string} text */
+  send(text2) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(text2);
+  }
+  close() {
+    this.#closing.abort();
+    this.#socket?.close();
+  }
+  /** Ends when the handshake does, either way. @param {string} url */
+  async #shakeHands(url) {
+    this.#closing.signal.throwIfAborted();
+    const socket = this.#socket = new WebSocket(url);
+    await new Promise((ended) => {
+      for (const name of ["open", "message", "error", "close"]) {
+        socket.addEventListener(name, ({ data }) => {
+          ended(null);
+          this.dispatchEvent(new MessageEvent(name, { data }));
+        });
+      }
+    });
+  }
+};
+function takeTurn(signal) {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const start2 = () => {
+      waiting.delete(start2);
+      inFlight++;
+      resolve();
+    };
+    if (inFlight < MOST_IN_FLIGHT) return start2();
+    waiting.add(start2);
+    signal?.addEventListener("abort", () => waiting.delete(start2) && reject(signal.reason));
+  });
+}
+function endTurn() {
+  inFlight--;
+  const [next] = waiting;
+  next?.();
+}
+
+// console/shell/client.js
+var RETRY_FOR_MS2 = 8e3;
+var newClient = (options) => new Rollbook({
+  url: HOME,
+  fetch: fetchInTurn,
+  WebSocket: SocketInTurn,
+  retryFor: RETRY_FOR_MS2,
+  waitOutProxies: true,
+  ...options
+});
+
+// console/welcome/joining.js
+var kept = stored("localStorage", "joins");
+var sending = /* @__PURE__ */ new Map();
+var pendingJoins = () => kept.read() ?? [];
+var pendingJoin = (code) => pendingJoins().find((each) => each.code === code);
+var joinsBackTo = (token) => pendingJoins().filter(
+  ({ code, campaign }) => campaign === campaignOf(token) && inviteIn(code)?.form === "key"
+);
+function dropJoin(code) {
+  const others = pendingJoins().filter((each) => each.code !== code);
+  kept.write(others.length ? others : null);
+}
+var forgetJoin = inEveryTab("forget join", dropJoin);
+async function finishJoins(joins) {
+  const unlessRefused = (error) => {
+    if (error instanceof TemporaryError) throw error;
+  };
+  await Promise.all(joins.map((each) => finish(each).catch(unlessRefused)));
+}
+async function join(codeOrLink, name) {
+  const invite = inviteIn(codeOrLink);
+  if (!invite) throw new Error("That is not a whole invite.");
+  const { code, campaign } = invite;
+  const earlier = pendingJoin(code);
+  if (earlier) return finish(earlier);
+  const taken = keyFrom({ code, campaign, name });
+  if (taken) return taken;
+  const pending = { code, campaign, name, idempotencyKey: newIdempotencyKey() };
+  kept.write([...pendingJoins(), pending]);
+  return finish(pending);
+}
+function finish(pending) {
+  const { idempotencyKey } = pending;
+  const sent = sending.get(idempotencyKey) ?? send(pending).finally(() => sending.delete(idempotencyKey));
+  sending.set(idempotencyKey, sent);
+  return sent;
+}
+async function send(pending) {
+  const { code, campaign, name, idempotencyKey } = pending;
+  let key;
+  try {
+    key = await newClient().join({ code, name }, { idempotencyKey });
+  } catch (error) {
+    if (error instanceof RollbookError && !(error instanceof TemporaryError)) dropJoin(code);
+    throw error;
+  }
+  if (pendingJoin(code)?.idempotencyKey === idempotencyKey) {
+    const title = seatsAt(campaign)[0]?.title ?? campaign;
+    remember(key.token, { id: campaign, name: title, you: key }, idOf(code));
+    dropJoin(code);
+  }
+  if (!seatWith(key.token)) throw new Error("That seat has been forgotten on this device.");
+  return key;
+}
+function keyFrom({ code, campaign, name }) {
+  const seat = seatsAt(campaign).find(
+    (each) => each.invite === idOf(code) && (!name || folded(name) === folded(each.name))
+  );
+  return seat && { id: seat.key.split(".")[1], name: seat.name, role: seat.role, token: seat.token };
+}
+var idOf = (code) => code.split(".")[3];
+
+// console/lobby/deleted.js
+var kept2 = stored("localStorage", "deletions");
+var expected = () => kept2.read() ?? [];
+function stopExpecting(id) {
+  const others = expected().filter((each) => each !== id);
+  kept2.write(others.length ? others : null);
+}
+function expectDeletion(id) {
+  kept2.write([.../* @__PURE__ */ new Set([...expected(), id])]);
+  return () => stopExpecting(id);
+}
+async function lostDeletions(admin, listed2) {
+  const found = [];
+  for (const id of expected().filter((each) => !listed2.includes(each))) {
+    const answer = await admin.with({ campaign: id }).getCampaign().catch((error) => error);
+    if (!(answer instanceof CampaignDeletedError && answer.entry)) continue;
+    await clearAway(id);
+    found.push({ entry: answer.entry });
+  }
+  return found;
+}
+async function clearAway(id) {
+  for (const { code, campaign } of pendingJoins()) if (campaign === id) forgetJoin(code);
+  for (const { token } of seatsAt(id)) forget(token);
+  dropAllOf((seat) => seat.startsWith(`${id}.`));
+  await forgetRecord(id);
+  stopExpecting(id);
+}
+function deletedNotice({ entry, name = entry.campaign, exported }) {
+  const line = `${JSON.stringify(entry)}
+`;
+  const saveEntry = () => download(`${entry.campaign}-${entry.seq}.json`, [line], "application/json");
+  const button = (label, save) => h("button.small", { onclick: action(save) }, label);
+  return h(
+    "div.notice.good",
+    { role: "status", tabindex: -1 },
+    h(
+      "p",
+      h("bdi", name),
+      " has been deleted. Its signed last entry proves that, and closes an export of its log."
+    ),
+    h(
+      "div.buttons.start",
+      button("Save the last entry", saveEntry),
+      exported?.last === entry.seq - 1 && button(
+        "Save the export with it",
+        () => saveLines(entry.campaign, [...exported.lines, line])
+      )
+    )
+  );
+}
+
+// console/alarms/evidence.js
+function evidenceButton(client) {
+  const save = async () => {
+    const text2 = `${JSON.stringify(await client.evidence(), null, 2)}
+`;
+    download(`${client.campaign}-evidence.json`, [text2], "application/json");
+  };
+  return h("button.small", { type: "button", onclick: action(save) }, "Save the evidence");
+}
+
+// console/shared/shield.js
+var SHIELD_MS = 800;
+var timer2;
+var beganShielded = false;
+function raiseShield() {
+  const { classList } = fixture("page");
+  classList.add("shielded");
+  clearTimeout(timer2);
+  timer2 = setTimeout(() => classList.remove("shielded"), SHIELD_MS);
+  for (const name of ["pointerdown", "keydown"]) addEventListener(name, noteStart, true);
+  for (const name of ["mousedown", "click"]) addEventListener(name, swallow, true);
+}
+var isShielded = () => fixture("page").matches(".shielded, :has(> dialog:not([open]))");
+function noteStart(event) {
+  if (!(event instanceof KeyboardEvent && event.repeat)) beganShielded = isShielded();
+}
+function swallow(event) {
+  if (!event.isTrusted || !(beganShielded || isShielded())) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (event.type === "click") beganShielded = false;
+}
+
+// console/shared/dialogs.js
+function showDialog(title, ...content) {
+  const id = newId();
+  const dialog = h("dialog.card", { "aria-labelledby": id }, h("h2", { id }, title), content);
+  dialog.addEventListener("close", () => {
+    raiseShield();
+    if (!dialog.open) dialog.remove();
+  });
+  return open(dialog);
+}
+function open(dialog) {
+  raiseShield();
+  fixture("page").append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+function confirmThen(question, work) {
+  const { title, text: text2, warning, field, novalidate, aside, verb, retreat = "Cancel" } = question;
+  const what = title.replace(/\?$/, "");
+  const behind = fixture("page").firstChild;
+  const close = () => dialog.close();
+  const [trouble, progress] = [h("div"), h("div", { role: "status" })];
+  const cancel = h("button", { type: "button", onclick: close }, retreat);
+  let idempotencyKey = newIdempotencyKey();
+  let isUnderWay = false;
+  async function carryOut() {
+    raiseShield();
+    cancel.disabled = isUnderWay = true;
+    fill(progress);
+    const slow = setTimeout(() => isUnderWay && fill(progress, underWay(close)), SHIELD_MS);
+    try {
+      return await work({ idempotencyKey });
+    } finally {
+      clearTimeout(slow);
+      cancel.disabled = isUnderWay = false;
+      fill(progress);
+    }
+  }
+  const comeBack = () => !dialog.open && behind?.isConnected && open(dialog);
+  async function submit() {
+    const outcome = await carryOut().catch((error) => {
+      if (error instanceof TemporaryError) {
+        fill(progress, h("p.notice", "It may have gone through even so."));
+        fill(cancel, "Close");
+      }
+      comeBack();
+      throw error;
+    });
+    if (outcome === false) return comeBack();
+    if (!dialog.open || !dialog.isConnected) toast(`Done: ${what}.`);
+    close();
+    if (typeof outcome === "function" && behind?.isConnected) outcome();
+  }
+  function oninput() {
+    idempotencyKey = newIdempotencyKey();
+    fill(trouble);
+  }
+  const dialog = showDialog(
+    title,
+    h(
+      "form.stack",
+      { novalidate, oninput, onsubmit: action(submit, trouble, field) },
+      text2 && h("p", text2),
+      warning && h("p.notice", warning),
+      field?.node,
+      aside,
+      h("div.stack.foot", trouble, progress, h("div.buttons", cancel, h("button.primary", verb)))
+    )
+  );
+  dialog.addEventListener("cancel", (event) => isUnderWay && event.preventDefault());
+  dialog.addEventListener("close", () => isUnderWay && toast(`Still under way: ${what}.`, "plain"));
+  return dialog;
+}
+var underWay = (close) => h(
+  "div.notice.under-way",
+  h("p", "This is under way, and can no longer be cancelled. You will be told how it ends."),
+  h("button.small", { type: "button", onclick: close }, "Carry on meanwhile")
+);
+function agrees(question) {
+  return new Promise((resolve) => {
+    const dialog = confirmThen(question, () => () => resolve(true));
+    dialog.addEventListener("close", () => resolve(false));
+  });
+}
+
+// console/lobby/deleting.js
+var MOVED_ON = "The log has moved on since your export, so nothing was deleted. Export it again.";
+var EVIDENCE = "This browser holds evidence of something odd at this table. That is deleted too.";
+async function askToDelete(admin, { id, name }, onDeleted) {
+  const client = admin.with({ campaign: id });
+  const exporting = exportStep(client);
+  const confirm = text("The campaign's id", {
+    hint: `Type ${id} to confirm.`,
+    autocapitalize: "none",
+    autocorrect: "off",
+    spellcheck: "false"
+  });
+  const hasEvidence = (await alarmsAt(id)).length > 0;
+  const evidence = hasEvidence && h("div.notice", h("p", EVIDENCE), evidenceButton(recordOf(id)));
+  const question = {
+    title: `Delete ${isolated(name)}?`,
+    text: "Its log, sheets, keys and invites are erased, everyone is signed out, and its id can never be used again. This cannot be undone.",
+    warning: "One signed entry stays, with no names. Backups keep the campaign until they lapse, and players keep whatever they have exported.",
+    field: record({ confirm }, h("div.stack", evidence, exporting.node, confirm.node)),
+    verb: "Delete for good"
+  };
+  confirmThen(question, async () => {
+    if (confirm.get() !== id) throw new Mistake("/confirm", `type ${id}, exactly so`);
+    const exported = exporting.outcome();
+    const dropExpectation = expectDeletion(id);
+    const entry = await client.deleteCampaign({ confirm: id, last: exported?.last }).catch((error) => {
+      if (!(error instanceof TemporaryError)) dropExpectation();
+      if (error.code !== "log_moved_on") throw error;
+      exporting.startAgain();
+      throw new Error(MOVED_ON);
+    });
+    await clearAway(id);
+    return () => onDeleted({ entry, name, exported });
+  });
+}
+function exportStep(client) {
+  const [status, trouble] = [h("div", { role: "status" }), h("div")];
+  const progress = h("span.muted");
+  const without = checkbox("Delete it without an export");
+  let exported;
+  function startAgain() {
+    exported = void 0;
+    without.set();
+    without.node.hidden = false;
+    fill(status);
+  }
+  async function save() {
+    startAgain();
+    changed(status);
+    const rotated = Math.max(...(await client.rotateSeeds()).map(({ seq }) => seq));
+    const onLine = (count) => count % 500 || fill(progress, countOf(count, "entry", "entries"), "…");
+    const lines = await saveExport(client, onLine).finally(() => fill(progress));
+    exported = { lines, last: lines.length - 1 };
+    without.node.hidden = true;
+    const saved = `${client.campaign}.jsonl holds all ${exported.last} entries. Make sure that you have the file.`;
+    const late = "Someone is still playing, so its last dice cannot be checked. Export it again for those.";
+    fill(status, h("p.notice.good", saved), exported.last > rotated && h("p.notice", late));
+  }
+  const button = h(
+    "button.accent",
+    { type: "button", onclick: action(save, trouble) },
+    "Export it first"
+  );
+  const hint = h(
+    "p.hint",
+    "This reveals the seeds, so that every roll in the file can be checked."
+  );
+  return {
+    node: h(
+      "div.stack",
+      h("div.heading", h("div", button), progress),
+      hint,
+      trouble,
+      status,
+      without.node
+    ),
+    startAgain,
+    /** Nothing, if she has chosen to do without. */
+    outcome() {
+      if (exported || without.get()) return exported;
+      throw new Error("Export it first, or choose to delete it without an export.");
+    }
+  };
+}
+
+// npm:uqr
+var QrCodeDataType = /* @__PURE__ */ ((QrCodeDataType2) => {
+  QrCodeDataType2[QrCodeDataType2["Border"] = -1] = "Border";
+  QrCodeDataType2[QrCodeDataType2["Data"] = 0] = "Data";
+  QrCodeDataType2[QrCodeDataType2["Function"] = 1] = "Function";
+  QrCodeDataType2[QrCodeDataType2["Position"] = 2] = "Position";
+  QrCodeDataType2[QrCodeDataType2["Timing"] = 3] = "Timing";
+  QrCodeDataType2[QrCodeDataType2["Alignment"] = 4] = "Alignment";
+  return QrCodeDataType2;
+})(QrCodeDataType || {});
+var LOW = [0, 1];
+var MEDIUM = [1, 0];
+var QUARTILE = [2, 3];
+var HIGH = [3, 2];
+var EccMap = {
+  L: LOW,
+  M: MEDIUM,
+  Q: QUARTILE,
+  H: HIGH
+};
+var NUMERIC_REGEX = /^\d*$/;
+var ALPHANUMERIC_REGEX = /^[A-Z0-9 $%*+./:-]*$/;
+var ALPHANUMERIC_CHARSET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ $%*+-./:";
+var MIN_VERSION = 1;
+var MAX_VERSION = 40;
+var PENALTY_N1 = 3;
+var PENALTY_N2 = 3;
+var PENALTY_N3 = 40;
+var PENALTY_N4 = 10;
+var ECC_CODEWORDS_PER_BLOCK = [
+  // Version: (note that index 0 is for padding, and is set to an illegal value)
+  // 0,  1,  2,  3,  4,  5,  6,  7,  8,  9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40    Error correction level
+  [-1, 7, 10, 15, 20, 26, 18, 20, 24, 30, 18, 20, 24, 26, 30, 22, 24, 28, 30, 28, 28, 28, 28, 30, 30, 26, 28, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30],
+  // Low
+  [-1, 10, 16, 26, 18, 24, 16, 18, 22, 22, 26, 30, 22, 22, 24, 24, 28, 28, 26, 26, 26, 26, 28, 28, 28, 28, 28, 28, 28, 28, 28, 28, 28, 28, 28, 28, 28, 28, 28, 28, 28],
+  // Medium
+  [-1, 13, 22, 18, 26, 18, 24, 18, 22, 20, 24, 28, 26, 24, 20, 30, 24, 28, 28, 26, 30, 28, 30, 30, 30, 30, 28, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30],
+  // Quartile
+  [-1, 17, 28, 22, 16, 22, 28, 26, 26, 24, 28, 24, 28, 22, 24, 24, 30, 28, 28, 26, 28, 30, 24, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30]
+  // High
+];
+var NUM_ERROR_CORRECTION_BLOCKS = [
+  // Version: (note that index 0 is for padding, and is set to an illegal value)
+  // 0, 1, 2, 3, 4, 5, 6, 7, 8, 9,10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40    Error correction level
+  [-1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 4, 4, 4, 4, 4, 6, 6, 6, 6, 7, 8, 8, 9, 9, 10, 12, 12, 12, 13, 14, 15, 16, 17, 18, 19, 19, 20, 21, 22, 24, 25],
+  // Low
+  [-1, 1, 1, 1, 2, 2, 4, 4, 4, 5, 5, 5, 8, 9, 9, 10, 10, 11, 13, 14, 16, 17, 17, 18, 20, 21, 23, 25, 26, 28, 29, 31, 33, 35, 37, 38, 40, 43, 45, 47, 49],
+  // Medium
+  [-1, 1, 1, 2, 2, 4, 4, 6, 6, 8, 8, 8, 10, 12, 16, 12, 17, 16, 18, 21, 20, 23, 23, 25, 27, 29, 34, 34, 35, 38, 40, 43, 45, 48, 51, 53, 56, 59, 62, 65, 68],
+  // Quartile
+  [-1, 1, 1, 2, 4, 4, 4, 5, 6, 8, 8, 11, 11, 16, 16, 18, 16, 19, 21, 25, 25, 25, 34, 30, 32, 35, 37, 40, 42, 45, 48, 51, 54, 57, 60, 63, 66, 70, 74, 77, 81]
+  // High
+];
+var QrCode = class {
+  /* -- Constructor (low level) and fields -- */
+  // Creates a new QR Code with the given version number,
+  // error correction level, data codeword bytes, and mask number.
+  // This is a low-level API that most users should not use directly.
+  // A mid-level API is the encodeSegments() function.
+  constructor(version, ecc, dataCodewords, msk) {
+    this.version = version;
+    this.ecc = ecc;
+    if (version < MIN_VERSION || version > MAX_VERSION)
+      throw new RangeError("Version value out of range");
+    if (msk < -1 || msk > 7)
+      throw new RangeError("Mask value out of range");
+    this.size = version * 4 + 17;
+    const row = Array.from({ length: this.size }).fill(false);
+    for (let i = 0; i < this.size; i++) {
+      this.modules.push(row.slice());
+      this.types.push(row.map(() => 0));
+    }
+    this.drawFunctionPatterns();
+    const allCodewords = this.addEccAndInterleave(dataCodewords);
+    this.drawCodewords(allCodewords);
+    if (msk === -1) {
+      let minPenalty = 1e9;
+      for (let i = 0; i < 8; i++) {
+        this.applyMask(i);
+        this.drawFormatBits(i);
+        const penalty = this.getPenaltyScore();
+        if (penalty < minPenalty) {
+          msk = i;
+          minPenalty = penalty;
+        }
+        this.applyMask(i);
+      }
+    }
+    this.mask = msk;
+    this.applyMask(msk);
+    this.drawFormatBits(msk);
+  }
+  /* -- Fields -- */
+  // The width and height of this QR Code, measured in modules, between
+  // 21 and 177 (inclusive). This is equal to version * 4 + 17.
+  size;
+  // The index of the mask pattern used in this QR Code, which is between 0 and 7 (inclusive).
+  // Even if a QR Code is created with automatic masking requested (mask = -1),
+  // the resulting object still has a mask value between 0 and 7.
+  mask;
+  // The modules of this QR Code (false = light, true = dark).
+  // Immutable after constructor finishes. Accessed through getModule().
+  modules = [];
+  types = [];
+  /* -- Accessor methods -- */
+  // Returns the color of the module (pixel) at the given coordinates, which is false
+  // for light or true for dark. The top left corner has the coordinates (x=0, y=0).
+  // If the given coordinates are out of bounds, then false (light) is returned.
+  getModule(x, y) {
+    return x >= 0 && x < this.size && y >= 0 && y < this.size && this.modules[y][x];
+  }
+  /* -- Private helper methods for constructor: Drawing function modules -- */
+  // Reads this object's version field, and draws and marks all function modules.
+  drawFunctionPatterns() {
+    for (let i = 0; i < this.size; i++) {
+      this.setFunctionModule(6, i, i % 2 === 0, QrCodeDataType.Timing);
+      this.setFunctionModule(i, 6, i % 2 === 0, QrCodeDataType.Timing);
+    }
+    this.drawFinderPattern(3, 3);
+    this.drawFinderPattern(this.size - 4, 3);
+    this.drawFinderPattern(3, this.size - 4);
+    const alignPatPos = this.getAlignmentPatternPositions();
+    const numAlign = alignPatPos.length;
+    for (let i = 0; i < numAlign; i++) {
+      for (let j = 0; j < numAlign; j++) {
+        if (!(i === 0 && j === 0 || i === 0 && j === numAlign - 1 || i === numAlign - 1 && j === 0))
+          this.drawAlignmentPattern(alignPatPos[i], alignPatPos[j]);
+      }
+    }
+    this.drawFormatBits(0);
+    this.drawVersion();
+  }
+  // Draws two copies of the format bits (with its own error correction code)
+  // based on the given mask and this object's error correction level field.
+  drawFormatBits(mask) {
+    const data = this.ecc[1] << 3 | mask;
+    let rem = data;
+    for (let i = 0; i < 10; i++)
+      rem = rem << 1 ^ (rem >>> 9) * 1335;
+    const bits = (data << 10 | rem) ^ 21522;
+    for (let i = 0; i <= 5; i++)
+      this.setFunctionModule(8, i, getBit(bits, i));
+    this.setFunctionModule(8, 7, getBit(bits, 6));
+    this.setFunctionModule(8, 8, getBit(bits, 7));
+    this.setFunctionModule(7, 8, getBit(bits, 8));
+    for (let i = 9; i < 15; i++)
+      this.setFunctionModule(14 - i, 8, getBit(bits, i));
+    for (let i = 0; i < 8; i++)
+      this.setFunctionModule(this.size - 1 - i, 8, getBit(bits, i));
+    for (let i = 8; i < 15; i++)
+      this.setFunctionModule(8, this.size - 15 + i, getBit(bits, i));
+    this.setFunctionModule(8, this.size - 8, true);
+  }
+  // Draws two copies of the version bits (with its own error correction code),
+  // based on this object's version field, iff 7 <= version <= 40.
+  drawVersion() {
+    if (this.version < 7)
+      return;
+    let rem = this.version;
+    for (let i = 0; i < 12; i++)
+      rem = rem << 1 ^ (rem >>> 11) * 7973;
+    const bits = this.version << 12 | rem;
+    for (let i = 0; i < 18; i++) {
+      const color = getBit(bits, i);
+      const a = this.size - 11 + i % 3;
+      const b = Math.floor(i / 3);
+      this.setFunctionModule(a, b, color);
+      this.setFunctionModule(b, a, color);
+    }
+  }
+  // Draws a 9*9 finder pattern including the border separator,
+  // with the center module at (x, y). Modules can be out of bounds.
+  drawFinderPattern(x, y) {
+    for (let dy = -4; dy <= 4; dy++) {
+      for (let dx = -4; dx <= 4; dx++) {
+        const dist = Math.max(Math.abs(dx), Math.abs(dy));
+        const xx = x + dx;
+        const yy = y + dy;
+        if (xx >= 0 && xx < this.size && yy >= 0 && yy < this.size)
+          this.setFunctionModule(xx, yy, dist !== 2 && dist !== 4, QrCodeDataType.Position);
+      }
+    }
+  }
+  // Draws a 5*5 alignment pattern, with the center module
+  // at (x, y). All modules must be in bounds.
+  drawAlignmentPattern(x, y) {
+    for (let dy = -2; dy <= 2; dy++) {
+      for (let dx = -2; dx <= 2; dx++) {
+        this.setFunctionModule(
+          x + dx,
+          y + dy,
+          Math.max(Math.abs(dx), Math.abs(dy)) !== 1,
+          QrCodeDataType.Alignment
+        );
+      }
+    }
+  }
+  // Sets the color of a module and marks it as a function module.
+  // Only used by the constructor. Coordinates must be in bounds.
+  setFunctionModule(x, y, isDark, type = QrCodeDataType.Function) {
+    this.modules[y][x] = isDark;
+    this.types[y][x] = type;
+  }
+  /* -- Private helper methods for constructor: Codewords and masking -- */
+  // Returns a new byte string representing the given data with the appropriate error correction
+  // codewords appended to it, based on this object's version and error correction level.
+  addEccAndInterleave(data) {
+    const ver = this.version;
+    const ecl = this.ecc;
+    if (data.length !== getNumDataCodewords(ver, ecl))
+      throw new RangeError("Invalid argument");
+    const numBlocks = NUM_ERROR_CORRECTION_BLOCKS[ecl[0]][ver];
+    const blockEccLen = ECC_CODEWORDS_PER_BLOCK[ecl[0]][ver];
+    const rawCodewords = Math.floor(getNumRawDataModules(ver) / 8);
+    const numShortBlocks = numBlocks - rawCodewords % numBlocks;
+    const shortBlockLen = Math.floor(rawCodewords / numBlocks);
+    const blocks = [];
+    const rsDiv = reedSolomonComputeDivisor(blockEccLen);
+    for (let i = 0, k = 0; i < numBlocks; i++) {
+      const dat = data.slice(k, k + shortBlockLen - blockEccLen + (i < numShortBlocks ? 0 : 1));
+      k += dat.length;
+      const ecc = reedSolomonComputeRemainder(dat, rsDiv);
+      if (i < numShortBlocks)
+        dat.push(0);
+      blocks.push(dat.concat(ecc));
+    }
+    const result = [];
+    for (let i = 0; i < blocks[0].length; i++) {
+      blocks.forEach((block, j) => {
+        if (i !== shortBlockLen - blockEccLen || j >= numShortBlocks)
+          result.push(block[i]);
+      });
+    }
+    return result;
+  }
+  // Draws the given sequence of 8-bit codewords (data and error correction) onto the entire
+  // data area of this QR Code. Function modules need to be marked off before this is called.
+  drawCodewords(data) {
+    if (data.length !== Math.floor(getNumRawDataModules(this.version) / 8))
+      throw new RangeError("Invalid argument");
+    let i = 0;
+    for (let right = this.size - 1; right >= 1; right -= 2) {
+      if (right === 6)
+        right = 5;
+      for (let vert = 0; vert < this.size; vert++) {
+        for (let j = 0; j < 2; j++) {
+          const x = right - j;
+          const upward = (right + 1 & 2) === 0;
+          const y = upward ? this.size - 1 - vert : vert;
+          if (!this.types[y][x] && i < data.length * 8) {
+            this.modules[y][x] = getBit(data[i >>> 3], 7 - (i & 7));
+            i++;
+          }
+        }
+      }
+    }
+  }
+  // XORs the codeword modules in this QR Code with the given mask pattern.
+  // The function modules must be marked and the codeword bits must be drawn
+  // before masking. Due to the arithmetic of XOR, calling applyMask() with
+  // the same mask value a second time will undo the mask. A final well-formed
+  // QR Code needs exactly one (not zero, two, etc.) mask applied.
+  applyMask(mask) {
+    if (mask < 0 || mask > 7)
+      throw new RangeError("Mask value out of range");
+    for (let y = 0; y < this.size; y++) {
+      for (let x = 0; x < this.size; x++) {
+        let invert;
+        switch (mask) {
+          case 0:
+            invert = (x + y) % 2 === 0;
+            break;
+          case 1:
+            invert = y % 2 === 0;
+            break;
+          case 2:
+            invert = x % 3 === 0;
+            break;
+          case 3:
+            invert = (x + y) % 3 === 0;
+            break;
+          case 4:
+            invert = (Math.floor(x / 3) + Math.floor(y / 2)) % 2 === 0;
+            break;
+          case 5:
+            invert = x * y % 2 + x * y % 3 === 0;
+            break;
+          case 6:
+            invert = (x * y % 2 + x * y % 3) % 2 === 0;
+            break;
+          case 7:
+            invert = ((x + y) % 2 + x * y % 3) % 2 === 0;
+            break;
+          default:
+            throw new Error("Unreachable");
+        }
+        if (!this.types[y][x] && invert)
+          this.modules[y][x] = !this.modules[y][x];
+      }
+    }
+  }
+  // Calculates and returns the penalty score based on state of this QR Code's current modules.
+  // This is used by the automatic mask choice algorithm to find the mask pattern that yields the lowest score.
+  getPenaltyScore() {
+    let result = 0;
+    for (let y = 0; y < this.size; y++) {
+      let runColor = false;
+      let runX = 0;
+      const runHistory = [0, 0, 0, 0, 0, 0, 0];
+      for (let x = 0; x < this.size; x++) {
+        if (this.modules[y][x] === runColor) {
+          runX++;
+          if (runX === 5)
+            result += PENALTY_N1;
+          else if (runX > 5)
+            result++;
+        } else {
+          this.finderPenaltyAddHistory(runX, runHistory);
+          if (!runColor)
+            result += this.finderPenaltyCountPatterns(runHistory) * PENALTY_N3;
+          runColor = this.modules[y][x];
+          runX = 1;
+        }
+      }
+      result += this.finderPenaltyTerminateAndCount(runColor, runX, runHistory) * PENALTY_N3;
+    }
+    for (let x = 0; x < this.size; x++) {
+      let runColor = false;
+      let runY = 0;
+      const runHistory = [0, 0, 0, 0, 0, 0, 0];
+      for (let y = 0; y < this.size; y++) {
+        if (this.modules[y][x] === runColor) {
+          runY++;
+          if (runY === 5)
+            result += PENALTY_N1;
+          else if (runY > 5)
+            result++;
+        } else {
+          this.finderPenaltyAddHistory(runY, runHistory);
+          if (!runColor)
+            result += this.finderPenaltyCountPatterns(runHistory) * PENALTY_N3;
+          runColor = this.modules[y][x];
+          runY = 1;
+        }
+      }
+      result += this.finderPenaltyTerminateAndCount(runColor, runY, runHistory) * PENALTY_N3;
+    }
+    for (let y = 0; y < this.size - 1; y++) {
+      for (let x = 0; x < this.size - 1; x++) {
+        const color = this.modules[y][x];
+        if (color === this.modules[y][x + 1] && color === this.modules[y + 1][x] && color === this.modules[y + 1][x + 1]) {
+          result += PENALTY_N2;
+        }
+      }
+    }
+    let dark = 0;
+    for (const row of this.modules)
+      dark = row.reduce((sum, color) => sum + (color ? 1 : 0), dark);
+    const total = this.size * this.size;
+    const k = Math.ceil(Math.abs(dark * 20 - total * 10) / total) - 1;
+    result += k * PENALTY_N4;
+    return result;
+  }
+  /* -- Private helper functions -- */
+  // Returns an ascending list of positions of alignment patterns for this version number.
+  // Each position is in the range [0,177), and are used on both the x and y axes.
+  // This could be implemented as lookup table of 40 variable-length lists of integers.
+  getAlignmentPatternPositions() {
+    if (this.version === 1) {
+      return [];
+    } else {
+      const numAlign = Math.floor(this.version / 7) + 2;
+      const step = this.version === 32 ? 26 : Math.ceil((this.version * 4 + 4) / (numAlign * 2 - 2)) * 2;
+      const result = [6];
+      for (let pos = this.size - 7; result.length < numAlign; pos -= step)
+        result.splice(1, 0, pos);
+      return result;
+    }
+  }
+  // Can only be called immediately after a light run is added, and
+  // returns either 0, 1, or 2. A helper function for getPenaltyScore().
+  finderPenaltyCountPatterns(runHistory) {
+    const n = runHistory[1];
+    const core = n > 0 && runHistory[2] === n && runHistory[3] === n * 3 && runHistory[4] === n && runHistory[5] === n;
+    return (core && runHistory[0] >= n * 4 && runHistory[6] >= n ? 1 : 0) + (core && runHistory[6] >= n * 4 && runHistory[0] >= n ? 1 : 0);
+  }
+  // Must be called at the end of a line (row or column) of modules. A helper function for getPenaltyScore().
+  finderPenaltyTerminateAndCount(currentRunColor, currentRunLength, runHistory) {
+    if (currentRunColor) {
+      this.finderPenaltyAddHistory(currentRunLength, runHistory);
+      currentRunLength = 0;
+    }
+    currentRunLength += this.size;
+    this.finderPenaltyAddHistory(currentRunLength, runHistory);
+    return this.finderPenaltyCountPatterns(runHistory);
+  }
+  // Pushes the given value to the front and drops the last value. A helper function for getPenaltyScore().
+  finderPenaltyAddHistory(currentRunLength, runHistory) {
+    if (runHistory[0] === 0)
+      currentRunLength += this.size;
+    runHistory.pop();
+    runHistory.unshift(currentRunLength);
+  }
+};
+function appendBits(val, len, bb) {
+  if (len < 0 || len > 31 || val >>> len !== 0)
+    throw new RangeError("Value out of range");
+  for (let i = len - 1; i >= 0; i--)
+    bb.push(val >>> i & 1);
+}
+function getBit(x, i) {
+  return (x >>> i & 1) !== 0;
+}
+var QrSegment = class {
+  // Creates a new QR Code segment with the given attributes and data.
+  // The character count (numChars) must agree with the mode and the bit buffer length,
+  // but the constraint isn't checked. The given bit buffer is cloned and stored.
+  constructor(mode, numChars, bitData) {
+    this.mode = mode;
+    this.numChars = numChars;
+    this.bitData = bitData;
+    if (numChars < 0)
+      throw new RangeError("Invalid argument");
+    this.bitData = bitData.slice();
+  }
+  /* -- Methods -- */
+  // Returns a new copy of the data bits of this segment.
+  getData() {
+    return this.bitData.slice();
+  }
+};
+var MODE_NUMERIC = [1, 10, 12, 14];
+var MODE_ALPHANUMERIC = [2, 9, 11, 13];
+var MODE_BYTE = [4, 8, 16, 16];
+function numCharCountBits(mode, ver) {
+  return mode[Math.floor((ver + 7) / 17) + 1];
+}
+function makeBytes(data) {
+  const bb = [];
+  for (const b of data)
+    appendBits(b, 8, bb);
+  return new QrSegment(MODE_BYTE, data.length, bb);
+}
+function makeNumeric(digits) {
+  if (!isNumeric(digits))
+    throw new RangeError("String contains non-numeric characters");
+  const bb = [];
+  for (let i = 0; i < digits.length; ) {
+    const n = Math.min(digits.length - i, 3);
+    appendBits(Number.parseInt(digits.substring(i, i + n), 10), n * 3 + 1, bb);
+    i += n;
+  }
+  return new QrSegment(MODE_NUMERIC, digits.length, bb);
+}
+function makeAlphanumeric(text2) {
+  if (!isAlphanumeric(text2))
+    throw new RangeError("String contains unencodable characters in alphanumeric mode");
+  const bb = [];
+  let i;
+  for (i = 0; i + 2 <= text2.length; i += 2) {
+    let temp = ALPHANUMERIC_CHARSET.indexOf(text2.charAt(i)) * 45;
+    temp += ALPHANUMERIC_CHARSET.indexOf(text2.charAt(i + 1));
+    appendBits(temp, 11, bb);
+  }
+  if (i < text2.length)
+    appendBits(ALPHANUMERIC_CHARSET.indexOf(text2.charAt(i)), 6, bb);
+  return new QrSegment(MODE_ALPHANUMERIC, text2.length, bb);
+}
+function makeSegments(text2) {
+  if (text2 === "")
+    return [];
+  else if (isNumeric(text2))
+    return [makeNumeric(text2)];
+  else if (isAlphanumeric(text2))
+    return [makeAlphanumeric(text2)];
+  else
+    return [makeBytes(toUtf8ByteArray(text2))];
+}
+function isNumeric(text2) {
+  return NUMERIC_REGEX.test(text2);
+}
+function isAlphanumeric(text2) {
+  return ALPHANUMERIC_REGEX.test(text2);
+}
+function getTotalBits(segs, version) {
+  let result = 0;
+  for (const seg of segs) {
+    const ccbits = numCharCountBits(seg.mode, version);
+    if (seg.numChars >= 1 << ccbits)
+      return Number.POSITIVE_INFINITY;
+    result += 4 + ccbits + seg.bitData.length;
+  }
+  return result;
+}
+function toUtf8ByteArray(str) {
+  str = encodeURI(str);
+  const result = [];
+  for (let i = 0; i < str.length; i++) {
+    if (str.charAt(i) !== "%") {
+      result.push(str.charCodeAt(i));
+    } else {
+      result.push(Number.parseInt(str.substring(i + 1, i + 3), 16));
+      i += 2;
+    }
+  }
+  return result;
+}
+function getNumRawDataModules(ver) {
+  if (ver < MIN_VERSION || ver > MAX_VERSION)
+    throw new RangeError("Version number out of range");
+  let result = (16 * ver + 128) * ver + 64;
+  if (ver >= 2) {
+    const numAlign = Math.floor(ver / 7) + 2;
+    result -= (25 * numAlign - 10) * numAlign - 55;
+    if (ver >= 7)
+      result -= 36;
+  }
+  return result;
+}
+function getNumDataCodewords(ver, ecl) {
+  return Math.floor(getNumRawDataModules(ver) / 8) - ECC_CODEWORDS_PER_BLOCK[ecl[0]][ver] * NUM_ERROR_CORRECTION_BLOCKS[ecl[0]][ver];
+}
+function reedSolomonComputeDivisor(degree) {
+  if (degree < 1 || degree > 255)
+    throw new RangeError("Degree out of range");
+  const result = [];
+  for (let i = 0; i < degree - 1; i++)
+    result.push(0);
+  result.push(1);
+  let root = 1;
+  for (let i = 0; i < degree; i++) {
+    for (let j = 0; j < result.length; j++) {
+      result[j] = reedSolomonMultiply(result[j], root);
+      if (j + 1 < result.length)
+        result[j] ^= result[j + 1];
+    }
+    root = reedSolomonMultiply(root, 2);
+  }
+  return result;
+}
+function reedSolomonComputeRemainder(data, divisor) {
+  const result = divisor.map((_) => 0);
+  for (const b of data) {
+    const factor = b ^ result.shift();
+    result.push(0);
+    divisor.forEach((coef, i) => result[i] ^= reedSolomonMultiply(coef, factor));
+  }
+  return result;
+}
+function reedSolomonMultiply(x, y) {
+  if (x >>> 8 !== 0 || y >>> 8 !== 0)
+    throw new RangeError("Byte out of range");
+  let z = 0;
+  for (let i = 7; i >= 0; i--) {
+    z = z << 1 ^ (z >>> 7) * 285;
+    z ^= (y >>> i & 1) * x;
+  }
+  return z;
+}
+function encodeSegments(segs, ecl, minVersion = 1, maxVersion = 40, mask = -1, boostEcl = true) {
+  if (!(MIN_VERSION <= minVersion && minVersion <= maxVersion && maxVersion <= MAX_VERSION) || mask < -1 || mask > 7) {
+    throw new RangeError("Invalid value");
+  }
+  let version;
+  let dataUsedBits;
+  for (version = minVersion; ; version++) {
+    const dataCapacityBits2 = getNumDataCodewords(version, ecl) * 8;
+    const usedBits = getTotalBits(segs, version);
+    if (usedBits <= dataCapacityBits2) {
+      dataUsedBits = usedBits;
+      break;
+    }
+    if (version >= maxVersion)
+      throw new RangeError("Data too long");
+  }
+  for (const newEcl of [MEDIUM, QUARTILE, HIGH]) {
+    if (boostEcl && dataUsedBits <= getNumDataCodewords(version, newEcl) * 8)
+      ecl = newEcl;
+  }
+  const bb = [];
+  for (const seg of segs) {
+    appendBits(seg.mode[0], 4, bb);
+    appendBits(seg.numChars, numCharCountBits(seg.mode, version), bb);
+    for (const b of seg.getData())
+      bb.push(b);
+  }
+  const dataCapacityBits = getNumDataCodewords(version, ecl) * 8;
+  appendBits(0, Math.min(4, dataCapacityBits - bb.length), bb);
+  appendBits(0, (8 - bb.length % 8) % 8, bb);
+  for (let padByte = 236; bb.length < dataCapacityBits; padByte ^= 236 ^ 17)
+    appendBits(padByte, 8, bb);
+  const dataCodewords = Array.from({ length: Math.ceil(bb.length / 8) }, () => 0);
+  bb.forEach((b, i) => dataCodewords[i >>> 3] |= b << 7 - (i & 7));
+  return new QrCode(version, ecl, dataCodewords, mask);
+}
+function encode(data, options) {
+  const {
+    ecc = "L",
+    boostEcc = false,
+    minVersion = 1,
+    maxVersion = 40,
+    maskPattern = -1,
+    border = 1
+  } = options || {};
+  const segment2 = typeof data === "string" ? makeSegments(data) : Array.isArray(data) ? [makeBytes(data)] : void 0;
+  if (!segment2)
+    throw new Error(`uqr only supports encoding string and binary data, but got: ${typeof data}`);
+  const qr = encodeSegments(
+    segment2,
+    EccMap[ecc],
+    minVersion,
+    maxVersion,
+    maskPattern,
+    boostEcc
+  );
+  const result = addBorder({
+    version: qr.version,
+    maskPattern: qr.mask,
+    size: qr.size,
+    data: qr.modules,
+    types: qr.types
+  }, border);
+  if (options?.invert)
+    result.data = result.data.map((row) => row.map((mod) => !mod));
+  options?.onEncoded?.(result);
+  return result;
+}
+function addBorder(input, border = 1) {
+  if (!border)
+    return input;
+  const { size } = input;
+  const newSize = size + border * 2;
+  input.size = newSize;
+  input.data.forEach((row) => {
+    for (let i = 0; i < border; i++) {
+      row.unshift(false);
+      row.push(false);
+    }
+  });
+  for (let i = 0; i < border; i++) {
+    input.data.unshift(Array.from({ length: newSize }, (_) => false));
+    input.data.push(Array.from({ length: newSize }, (_) => false));
+  }
+  const b = QrCodeDataType.Border;
+  input.types.forEach((row) => {
+    for (let i = 0; i < border; i++) {
+      row.unshift(b);
+      row.push(b);
+    }
+  });
+  for (let i = 0; i < border; i++) {
+    input.types.unshift(Array.from({ length: newSize }, (_) => b));
+    input.types.push(Array.from({ length: newSize }, (_) => b));
+  }
+  return input;
+}
+
+// console/invites/qr.js
+var QUIET_ZONE = 4;
+function qrCode(text2, label) {
+  const { size, data } = encode(text2, { ecc: "M", border: QUIET_ZONE });
+  const squares = data.flatMap(
+    (row, y) => row.map((isDark, x) => isDark ? `M${x} ${y}h1v1h-1z` : "")
+  );
+  return svg(
+    "svg.qr",
+    { role: "img", "aria-label": label, viewBox: `0 0 ${size} ${size}` },
+    svg("rect", { width: size, height: size, fill: "white" }),
+    svg("path", { d: squares.join(""), fill: "black" })
+  );
+}
+
+// console/invites/wording.js
+var ROLE_WARNINGS = {
+  gm: "A GM reads every hidden roll and secret sheet, and can revoke any key, yours too.",
+  auditor: "An auditor reads every hidden roll and secret sheet."
+};
+function titleOf({ key, name, role, uses }) {
+  if (name) return key ? `${isolated(name)}'s link` : `${isolated(name)}'s invite`;
+  const who = role === "gm" ? ROLES2.gm : role;
+  return `Invite for ${countOf(uses, who)}`;
+}
+function factsOf({ key, name, role, uses, used, expires_at }) {
+  const seats = key ? "back to the same seat" : `${uses - used} of ${countOf(uses, "seat")} left`;
+  return [name && (ROLES2[role] ?? role), seats, `until ${when(expires_at)}`].filter(Boolean).join(" · ");
+}
+function adviceOn({ key, name, role }) {
+  if (name) {
+    const others = key ? " Any other device in that seat is then signed out." : "";
+    return `Whoever uses it first is ${isolated(name)}, so send it privately.${others}`;
+  }
+  const where = role in ROLE_WARNINGS ? "Send it privately" : "Post it for the table, or let them scan it";
+  return `${where}. Whoever opens it gives a name, and is seated.`;
+}
+
+// console/invites/handing-over.js
+var ONLY_HERE = "This address works only on this computer. For other devices, open the console at its network address, and make the invite there.";
+function showInvite(invite) {
+  const url = inviteLink(invite.code);
+  const isOnlyHere = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  handOver({ title: titleOf(invite), label: "Invite link", value: url, verb: "Copy link", url }, [
+    h("p", adviceOn(invite)),
+    qrCode(url, "The link, as a QR code"),
+    h("p.hint.centred", factsOf(invite)),
+    isOnlyHere && h("p.notice", ONLY_HERE)
+  ]);
+}
+function showToken(name, token) {
+  const title = `${isolated(name)}'s token`;
+  handOver({ title, label: "Token", value: token, verb: "Copy token" }, [
+    h(
+      "p",
+      "Paste it into the plugin or bot, and keep it as you would a password. It is shown only now."
+    )
+  ]);
+}
+function handOver({ title, label, value, verb, url }, content) {
+  const input = h("input.link", { readonly: true, value, "aria-label": label });
+  const outcome = h("p.muted", { role: "status" });
+  const copy = async () => {
+    input.select();
+    try {
+      await navigator.clipboard.writeText(value);
+      outcome.textContent = "Copied.";
+    } catch {
+      outcome.textContent = document.execCommand("copy") ? "Copied." : "Copy it from the box.";
+    }
+  };
+  const share = () => navigator.share({ title, url }).catch(({ name }) => {
+    if (name !== "AbortError") outcome.textContent = "It could not be shared. Copy it instead.";
+  });
+  const buttons2 = h(
+    "div.buttons",
+    h("button", { onclick: () => dialog.close() }, "Done"),
+    url && "share" in navigator && h("button", { onclick: share }, "Share"),
+    h("button.primary", { onclick: copy, autofocus: true }, verb)
+  );
+  const dialog = showDialog(
+    title,
+    h("div.stack", content, input, h("div.stack.foot.outcome", outcome, buttons2))
+  );
+}
+
+// console/shared/once.js
+var MOST_KEPT = 10;
+var KEPT_MS = 36e5;
+var MOST_REMAKES = 10;
+var UNANSWERED = "No answer came to this. Press the button again to finish it: it is made only once.";
+function attemptsKeptAs(name) {
+  const kept3 = stored("localStorage", name);
+  const all = () => (kept3.read() ?? []).filter((it) => Date.now() - it.at < KEPT_MS);
+  const isFor = (request2) => (it) => JSON.stringify(it.request) === JSON.stringify(request2);
+  return {
+    latest: () => all().at(0),
+    find: (request2) => all().find(isFor(request2)),
+    /** @param {unknown} request @param {Kept} [attempt] With none, it is dropped. */
+    put(request2, attempt) {
+      const others = all().filter((it) => !isFor(request2)(it));
+      const now = attempt ? [attempt, ...others].slice(0, MOST_KEPT) : others;
+      kept3.write(now.length ? now : null);
+    }
+  };
+}
+function makingForm({ keptAs, fields, verb, mayStart, make }) {
+  const attempts = attemptsKeptAs(keptAs);
+  const [trouble, advice] = [h("div"), h("div")];
+  const advise = () => fill(advice, attempts.find(fields.get()) && h("p.notice", { role: "status" }, UNANSWERED));
+  const show = (request2) => {
+    fields.set(request2);
+    changed(fields.node);
+  };
+  async function submit() {
+    const request2 = fields.get();
+    const earlier = attempts.find(request2);
+    if (!earlier && mayStart && !await mayStart(request2)) return;
+    const { idempotencyKey = newIdempotencyKey(), notes: notes2 = {} } = earlier ?? {};
+    const note = (more) => {
+      Object.assign(notes2, more);
+      attempts.put(request2, { request: request2, idempotencyKey, notes: notes2, at: Date.now() });
+    };
+    note({});
+    fill(advice);
+    try {
+      await make(request2, { idempotencyKey, notes: notes2, note });
+    } catch (error) {
+      if (!(error instanceof TemporaryError)) attempts.put(request2);
+      advise();
+      throw error;
+    }
+    attempts.put(request2);
+    show();
+  }
+  const form = h(
+    "form.stack",
+    { oninput: () => form.matches(".busy") || advise(), onsubmit: action(submit, trouble, fields) },
+    fields.node,
+    trouble,
+    advice,
+    h("div.buttons.start", h("button.primary", verb))
+  );
+  show(attempts.latest()?.request);
+  return form;
+}
+async function makeWorking({ idempotencyKey }, make, works) {
+  for (let count = 0; count < MOST_REMAKES; count++) {
+    const made = await make({ idempotencyKey: `${idempotencyKey}-${count}` });
+    if (works(made)) return made;
+  }
+  throw new Error("Each one that was made had been withdrawn already. Try again.");
+}
+
+// console/invites/making.js
+var MOST_KEPT2 = 50;
+var keptFor = ({ client, you }) => stored("localStorage", `${seatKey({ id: `${client.campaign}`, you })} invites`);
+var madeBy = (maker) => keptFor(maker).read() ?? [];
+function makeInvite(maker, request2, once) {
+  const send2 = async ({ idempotencyKey }) => {
+    const invite = await maker.client.invite(request2, { idempotencyKey });
+    const { id, expires_at, made_at } = invite;
+    const others = madeBy(maker).filter((each) => each.id !== id && each.expires_at > made_at);
+    const all = [{ id, expires_at, request: request2, idempotencyKey }, ...others];
+    keptFor(maker).write(all.slice(0, MOST_KEPT2));
+    return invite;
+  };
+  return makeWorking(once, send2, ({ state }) => state === "open");
+}
+function codeReader(maker, id) {
+  const made = madeBy(maker).find((each) => each.id === id);
+  return made && (() => maker.client.invite(made.request, { idempotencyKey: made.idempotencyKey }));
+}
+async function inviteBack(maker, request2, once) {
+  const invite = await makeInvite(maker, request2, once);
+  await withdrawInvitesTo(maker.client, request2.key, invite.id);
+  return invite;
+}
+async function withdrawInvitesTo(client, key, except) {
+  for await (const invite of client.invites()) {
+    if (invite.key === key && invite.id !== except) await client.withdrawInvite(invite.id);
+  }
 }
 
 // console/shared/choices.js
@@ -3160,41 +4465,100 @@ function settingsChanges(systems, before, after) {
   );
 }
 
-// console/lobby/lobby.js
-async function lobbyPage({ go: go2, signal }, client, token) {
-  const campaigns = [];
-  for await (const campaign of client.campaigns({ signal })) campaigns.push(campaign);
-  const row = ({ id: id2, name: name2, head, opened_at }) => {
-    const facts2 = `${id2} · ${countOf(head.seq, "entry", "entries")} · since ${when(opened_at)}`;
-    const onclick = () => go2({ token, campaign: id2 });
-    return h(
-      "li",
-      h("div", h("strong", name2), h("p.muted", facts2)),
-      h("button", { onclick, "aria-label": `Enter ${name2}` }, "Enter")
-    );
-  };
-  const listing = h("div");
-  const showCampaigns = () => fill(
-    listing,
-    campaigns.length ? h("ul.roster", campaigns.map(row)) : emptyState(handOf([1, 1]), "No campaigns yet", "Open the first one below.")
-  );
+// console/lobby/opening.js
+var ADMIN3 = { id: "admin" };
+var FIRST_ENTRIES = 2;
+function openingForm(admin, signal, onOpened) {
   const name = text("Name", { required: true });
   const id = text("Id (optional)", { placeholder: "hen-ogledd", autocapitalize: "none" });
   const playersRoll = playersRollField();
-  const fields = record(
-    { name, id, players_roll: playersRoll },
-    h("div.stack", h("div.row", name.node, id.node), playersRoll.node)
+  const node = h("div.stack", h("div.row", name.node, id.node), playersRoll.node);
+  return makingForm({
+    // No campaign has that id. It is kept as the admin's forms are.
+    keptAs: `${seatKey({ id: "_lobby", you: ADMIN3 })} opening`,
+    fields: record({ name, id, players_roll: playersRoll }, node),
+    verb: "Open the campaign",
+    async make(wanted, attempt) {
+      const { campaign, gm } = await open2(admin, wanted, attempt);
+      attempt.note({ isOurs: true });
+      onOpened(campaign);
+      const client = admin.with({ campaign: campaign.id });
+      const invite = await makeInvite({ client, you: ADMIN3 }, { key: gm }, attempt);
+      if (!signal.aborted) showInvite(invite);
+    }
+  });
+}
+async function open2(admin, wanted, { idempotencyKey, notes: notes2, note }) {
+  const id = wanted.id ?? idempotencyKey.slice(0, 16);
+  const client = admin.with({ campaign: id });
+  if (!wanted.id)
+    note({ isOurs: true });
+  else if (!notes2.wasFree) note({ wasFree: await isFree(client) });
+  try {
+    const { campaign, key } = await admin.openCampaign({ ...wanted, id });
+    return { campaign, gm: key.id };
+  } catch (error) {
+    if (
+      /** @type {any} */
+      error.code !== "campaign_exists"
+    ) throw error;
+  }
+  if (notes2.isOurs || notes2.wasFree) {
+    const campaign = await client.getCampaign();
+    if (notes2.isOurs || isAsAsked(campaign, wanted) && await isUnused(client, campaign)) {
+      const { body } = await client.entry(FIRST_ENTRIES);
+      return { campaign, gm: (
+        /** @type {{id: string}} */
+        body.id
+      ) };
+    }
+  }
+  throw new Mistake("/id", `${id} is taken, by another campaign or by one that was deleted`);
+}
+var isFree = (client) => client.getCampaign().then(
+  () => false,
+  (error) => error instanceof TemporaryError ? Promise.reject(error) : error instanceof NotFoundError
+);
+var isAsAsked = ({ name, players_roll }, wanted) => folded(name) === folded(wanted.name) && players_roll === wanted.players_roll;
+var isUnused = async (client, { head }) => head.seq === FIRST_ENTRIES && (await client.invites().next()).done;
+
+// console/lobby/lobby.js
+async function lobbyPage({ go: go2, signal }, admin, token) {
+  let campaigns = [];
+  for await (const campaign of admin.campaigns({ signal })) campaigns.push(campaign);
+  const lost = await lostDeletions(
+    admin,
+    campaigns.map(({ id }) => id)
   );
-  const open = async () => {
-    const { campaign, key } = await client.openCampaign(fields.get());
-    campaigns.unshift(campaign);
-    showCampaigns();
-    fields.set();
-    showLink(key.name, joinLink(key.token));
-  };
-  const trouble = h("div");
-  const button = h("button.primary", "Open the campaign");
-  showCampaigns();
+  const notices = h("div.stack", { hidden: !lost.length }, lost.map(deletedNotice));
+  const listing = h("div");
+  function row(campaign) {
+    const { id, name, head, opened_at } = campaign;
+    const facts2 = `${id} · ${countOf(head.seq, "entry", "entries")} · since ${when(opened_at)}`;
+    const remove = action(() => askToDelete(admin, campaign, onDeleted));
+    const enter = () => go2({ token, campaign: id });
+    return h(
+      "li",
+      h("div", h("strong", name), h("p.muted", facts2)),
+      h("button.quiet.small", { onclick: remove, "aria-label": `Delete ${name}` }, "Delete"),
+      h("button", { onclick: enter, "aria-label": `Enter ${name}` }, "Enter")
+    );
+  }
+  function show(now) {
+    campaigns = now;
+    const none = emptyState(handOf([1, 1]), "No campaigns yet", "Open the first one below.");
+    fill(listing, campaigns.length ? h("ul.roster", campaigns.map(row)) : none);
+  }
+  const allBut = (id) => campaigns.filter((each) => each.id !== id);
+  function onDeleted(deleted) {
+    show(allBut(deleted.entry.campaign));
+    const notice = deletedNotice(deleted);
+    notices.hidden = false;
+    notices.prepend(notice);
+    notice.focus();
+  }
+  const opening = openingForm(admin, signal, (opened) => show([opened, ...allBut(opened.id)]));
+  show(campaigns);
   document.title = "Campaigns · Rollbook";
   return [
     topBar({ title: h("p.brand", "Rollbook"), leave: () => go2({}) }),
@@ -3202,211 +4566,346 @@ async function lobbyPage({ go: go2, signal }, client, token) {
       "main.doorway",
       h("h1", "Campaigns"),
       h("p.muted", "You hold the admin token, so you are GM in each of them."),
+      notices,
       panel("On this service", listing),
-      panel(
-        "A new campaign",
-        h("form.stack", { onsubmit: action(open, trouble, fields) }, fields.node, trouble, button)
-      )
+      panel("A new campaign", opening)
     )
   ];
 }
 
-// console/shared/requests.js
-var MOST_IN_FLIGHT = 3;
-var inFlight = 0;
-var waiting = /* @__PURE__ */ new Set();
-async function fetchInTurn(url, options) {
-  await takeTurn(options?.signal);
-  try {
-    const response = await fetch(url, options);
-    await response.clone().arrayBuffer();
-    return response;
-  } finally {
-    endTurn();
-  }
-}
-var SocketInTurn = class extends EventTarget {
-  #closing = new AbortController();
-  /** @type {WebSocket | undefined} */
-  #socket;
-  /** @param {string} url */
-  constructor(url) {
-    super();
-    takeTurn(this.#closing.signal).then(() => this.#shakeHands(url).finally(endTurn)).catch(() => this.dispatchEvent(new Event("close")));
-  }
-  /** @param {string} text */
-  send(text2) {
-    this.#socket?.send(text2);
-  }
-  close() {
-    this.#closing.abort();
-    this.#socket?.close();
-  }
-  /** Ends when the handshake does, either way. @param {string} url */
-  async #shakeHands(url) {
-    this.#closing.signal.throwIfAborted();
-    const socket = this.#socket = new WebSocket(url);
-    await new Promise((ended) => {
-      for (const name of ["open", "message", "error", "close"]) {
-        socket.addEventListener(name, ({ data }) => {
-          ended(null);
-          this.dispatchEvent(new MessageEvent(name, { data }));
-        });
-      }
-    });
-  }
-};
-function takeTurn(signal) {
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const start2 = () => {
-      waiting.delete(start2);
-      inFlight++;
-      resolve();
-    };
-    if (inFlight < MOST_IN_FLIGHT) return start2();
-    waiting.add(start2);
-    signal?.addEventListener("abort", () => waiting.delete(start2) && reject(signal.reason));
-  });
-}
-function endTurn() {
-  inFlight--;
-  const [next] = waiting;
-  next?.();
-}
-
-// console/alarms/evidence.js
-function evidenceButton(client) {
-  const save = async () => {
-    const text2 = `${JSON.stringify(await client.evidence(), null, 2)}
-`;
-    download(`${client.campaign}-evidence.json`, [text2], "application/json");
-  };
-  return h("button.small", { type: "button", onclick: action(save) }, "Save the evidence");
-}
-
-// console/alarms/alarm-notice.js
-var TITLES = {
-  shortened: "Entries have gone from the log",
-  forked: "The log has been rewritten",
-  restored: "The service reports a restore",
-  unannounced_key: "An unknown key is signing the log",
-  false_entry: "An entry failed a check",
-  wrong_answer: "What was recorded is not what you sent",
-  key_replaced: "The service has a new signing key",
-  seed_changed: "The seed changed while you rolled",
-  memory_failed: "This browser cannot keep its records"
-};
-var TRUST = {
-  title: "Trust the new key?",
-  text: "This browser will accept whatever it signs. First ask whoever runs the service whether the key is theirs.",
-  verb: "Trust it"
-};
-var titleOf = ({ kind }) => TITLES[kind] ?? titled(kind);
-var isGrave = ({ level, kind }) => level === "alarm" && kind !== "restored";
-function alarmNotice({ alarms, client }) {
-  const node = h("div");
-  const count = h("span.muted");
-  function notice(alarm) {
-    const acknowledge = () => alarms.acknowledge(alarm);
-    const press = alarm.kind === "unannounced_key" ? () => confirmThen(TRUST, acknowledge) : acknowledge;
-    return h(
-      isGrave(alarm) ? "div.notice.alarm.bad" : "div.notice.alarm",
-      { role: alarm.level === "alarm" ? "alert" : "status" },
-      h(
-        "details",
-        { open: true },
-        h("summary", isGrave(alarm) && icon("failed"), h("strong", titleOf(alarm)), count),
-        h("p", forPlayers(alarm.text)),
-        h(
-          "div.buttons.start",
-          alarm.kind !== "memory_failed" && evidenceButton(client),
-          h("button.small", { onclick: action(press) }, "Acknowledge")
-        )
-      )
-    );
-  }
-  const draw = whenChanged((alarm) => {
-    const hadFocus = node.contains(document.activeElement);
-    if (alarm || node.firstChild) pausePresses();
-    fill(node, alarm && notice(alarm));
-    if (hadFocus) node.querySelector("summary")?.focus();
-  });
-  function refresh() {
-    const { open } = alarms;
-    fill(count, open.length > 1 && `1 of ${open.length}`);
-    draw(open[0]);
-  }
-  alarms.onChange(refresh);
-  refresh();
-  return h("section", { "aria-label": "Alarms" }, node);
-}
-
 // console/welcome/forgetting.js
-var seatsAt = (campaign) => rememberedSeats().filter(({ token }) => campaignOf(token) === campaign);
-async function alarmsAt(campaign) {
-  const { alarms } = await recordOf(campaign).evidence();
-  return alarms.filter(({ kind }) => !["key_replaced", "memory_failed"].includes(kind));
-}
-async function forgetTable(campaign, token) {
+var EVIDENCE2 = "This browser holds evidence of something odd at this table. Forgetting the table deletes it for good.";
+var NO_WAY_BACK = "To have this seat again, you will need an invite back to it, from a GM or whoever runs the service.";
+var STILL_LINKED = "This seat came from a link that will still sign anyone in, from this browser's history or wherever it was sent. To end that link, ask a GM to invite you back to your seat, and open the invite on your own device. Until then, delete the link from this browser's history.";
+async function forgetSeat({ token, key, title, name, invite }) {
+  const campaign = `${campaignOf(token)}`;
   const alarms = await alarmsAt(campaign);
-  const open = alarms.filter(({ acknowledged }) => !acknowledged).length;
   const question = {
-    title: "Forget the evidence too?",
-    text: "This browser holds evidence of something odd at this table. Forgetting the table deletes it for good.",
-    warning: open > 0 && `${countOf(open, "alarm has", "alarms have")} not been acknowledged.`,
-    aside: h("div", evidenceButton(recordOf(campaign))),
+    title: `Forget ${isolated(name)}'s seat at ${isolated(title)}?`,
+    text: "Every tab of this browser is signed out of it, and its forms and unsent rolls are deleted.",
+    warning: invite ? NO_WAY_BACK : STILL_LINKED,
+    aside: alarms.length ? evidenceAside(campaign, alarms, h("p", EVIDENCE2)) : void 0,
+    verb: alarms.length ? "Forget it all" : "Forget",
+    retreat: "Keep it"
+  };
+  if (!await agrees(question)) return false;
+  for (const { code } of joinsBackTo(token)) forgetJoin(code);
+  forget(seatsAt(campaign).find((seat) => seat.key === key)?.token ?? token);
+  if (alarms.length || !seatsAt(campaign).length) await forgetRecord(campaign);
+  return true;
+}
+async function forgetEvidence(campaign) {
+  const question = {
+    title: "Forget the evidence?",
+    text: EVIDENCE2,
+    aside: evidenceAside(campaign, await alarmsAt(campaign)),
     verb: "Forget it all",
     retreat: "Keep it"
   };
-  if (alarms.length && !await agrees(question)) return false;
-  forget(token);
-  if (alarms.length || !seatsAt(campaign).length) await recordOf(campaign).forget();
+  if (!await agrees(question)) return false;
+  await forgetRecord(campaign);
   return true;
 }
-function evidenceKept() {
+async function abandonJoin({ code }) {
+  const question = {
+    title: "Give up joining?",
+    text: "The invite may have given you a seat already. If you forget it here, you may need a new invite.",
+    verb: "Forget",
+    retreat: "Keep it"
+  };
+  if (!await agrees(question)) return false;
+  forgetJoin(code);
+  return true;
+}
+function evidenceAside(campaign, alarms, lead) {
+  const open3 = alarms.filter(({ acknowledged }) => !acknowledged).length;
+  const unseen = `${countOf(open3, "alarm has", "alarms have")} not been acknowledged.`;
+  const save = h("div", evidenceButton(recordOf(campaign)));
+  return h("div.stack", lead, open3 > 0 && h("p.notice", unseen), save);
+}
+
+// console/welcome/tables.js
+var MOST_ASKED = 5;
+function yourTables(page, onForgetting) {
   const node = h("div");
-  async function row(campaign) {
-    const alarms = await alarmsAt(campaign);
-    const [seat] = seatsAt(campaign);
-    const open = new Set(alarms.filter(({ acknowledged }) => !acknowledged).map(titleOf));
-    if (!open.size && (seat || !alarms.length)) return [];
-    const drop = action(async () => await forgetTable(campaign) && refresh());
-    const what = [...open].join(". ") || "Its alarms have been acknowledged";
-    return h(
-      "li",
-      h("div", h("strong", seat?.title ?? campaign), h("p.muted", `${what}.`)),
-      evidenceButton(recordOf(campaign)),
-      !seat && iconButton("close", `Forget ${campaign}`, drop)
-    );
+  function closer(label, forget2) {
+    const press = async () => {
+      if (!await forget2()) return;
+      refresh();
+      onForgetting();
+    };
+    return iconButton("close", label, action(press));
   }
-  async function refresh() {
-    const rows = (await Promise.all(campaignsRemembered().map(row))).flat();
+  const draw = whenChanged(([joins, seats]) => {
+    const rows = [
+      ...joins.map(
+        (each) => joinRow(page, each, closer(`Forget joining ${each.campaign}`, () => abandonJoin(each)))
+      ),
+      ...seats.map((seat) => {
+        const label = `Forget ${seat.name}'s seat at ${seat.title}`;
+        return seatRow(page, seat, { more: closer(label, () => forgetSeat(seat)) });
+      })
+    ];
+    if (node.firstChild) pausePresses();
     node.hidden = !rows.length;
-    fill(node, rows.length > 0 && panel("Alarms", h("ul.roster", rows)));
-  }
-  node.hidden = true;
+    fill(node, rows.length > 0 && panel("Your tables", h("ul.roster", rows)));
+  });
+  const refresh = () => draw([pendingJoins(), rememberedSeats()]);
   refresh();
+  onOtherTabs(refresh, page.signal);
+  readTitles(page.signal).then(refresh);
+  return node;
+}
+async function readTitles(signal) {
+  const tokens = new Map(rememberedSeats().map(({ token }) => [campaignOf(token), token]));
+  const read = async (token) => {
+    const { id, name } = await newClient({ token, retryFor: 0 }).getCampaign({ signal });
+    retitle(id, name);
+  };
+  await Promise.allSettled([...tokens.values()].slice(0, MOST_ASKED).map(read));
+}
+function seatRow({ go: go2 }, { token, title, name, role }, { isPrimary, more }) {
+  const open3 = { onclick: () => seatWith(token) && go2({ token }), "aria-label": `Open ${title} as ${name}` };
+  return h(
+    "li",
+    h("div", h("strong", title), h("p.muted", seatName({ name, role }))),
+    h(isPrimary ? "button.primary" : "button", open3, "Open"),
+    more
+  );
+}
+function joinRow({ follow: follow3 }, { code, campaign, name }, more) {
+  const facts2 = [name, "Joining has had no answer"].filter(Boolean).join(" · ");
+  const finish2 = { onclick: () => follow3(code), "aria-label": `Finish joining ${campaign}` };
+  return h("li", h("div", h("strong", campaign), h("p.muted", facts2)), h("button", finish2, "Finish"), more);
+}
+
+// console/welcome/troubles.js
+var ASK_AGAIN = "Ask your GM for a new invite.";
+var INVITE_BACK = "ask your GM to invite you back to your seat.";
+var TROUBLES = {
+  cut: [
+    "This link has been cut short.",
+    "Copy the whole of it, or open it where it was sent. If it is short there too, ask for it again."
+  ],
+  no_link: ["That is not a link or a token.", "Paste the whole link that your GM sent you."],
+  unknown_link: [
+    "Rollbook does not know this link.",
+    "It may be mistyped, so copy it again. If it is right, ask your GM whether the campaign has been deleted."
+  ],
+  unknown_seat: [
+    "Rollbook no longer knows your seat.",
+    `The campaign may have been deleted. If it goes on, ${INVITE_BACK}`
+  ],
+  token_replaced: [
+    "This seat's link has been replaced.",
+    `Use the newest link that you were sent, or the device that has the seat now. If you have neither, ${INVITE_BACK}`
+  ],
+  key_revoked: [
+    "This seat has been revoked.",
+    "A GM has taken it off the table. To play again, ask your GM for a new invite."
+  ],
+  wrong_admin_token: [
+    "That is not this service's admin token.",
+    "If you run the service, copy the token again: it may have been replaced. If you are a player, paste the whole link that your GM sent you."
+  ],
+  invite_spent: [
+    "This invite has been used up.",
+    `If you joined with it, use the device that you joined on, or ${INVITE_BACK} If not, ask for a new invite.`
+  ],
+  invite_expired: ["This invite has expired.", ASK_AGAIN],
+  invite_withdrawn: ["This invite has been withdrawn.", ASK_AGAIN],
+  unknown_invite: [
+    "Rollbook does not know this invite.",
+    "It may be mistyped, so copy it again. If it is right, ask your GM for a new one."
+  ],
+  signed_out: ["You have been signed out in another tab.", "This tab had the same seat, so it has left too."],
+  deleted: ["That campaign has been deleted.", "Its log is gone, and its id cannot be used again."],
+  admin_in_history: [
+    "The admin token is now in this browser's history.",
+    "Anyone who opens that link is the admin, even after you leave. Replace the token with “rollbook replace-admin-token”. From then on, paste it into the welcome page, and never into a link."
+  ]
+};
+function troubleNotice(trouble) {
+  const [what, advice] = TROUBLES[trouble];
+  const isCalm = ["signed_out", "deleted", "admin_in_history"].includes(trouble);
+  return h(
+    isCalm ? "div.notice" : "div.notice.bad",
+    { role: isCalm ? "status" : "alert" },
+    h("p", h("strong", what)),
+    h("p", advice)
+  );
+}
+function refusal({ code, reason }, otherwise) {
+  if (code === "key_revoked") return troubleNotice(code);
+  return troubleNotice(reason && Object.hasOwn(TROUBLES, reason) ? reason : otherwise);
+}
+function refusalOfToken(error, token) {
+  if (!campaignOf(token)) return troubleNotice("wrong_admin_token");
+  return refusal(error, seatWith(token) ? "unknown_seat" : "unknown_link");
+}
+var refusalOfInvite = (error) => refusal(error, "unknown_invite");
+
+// console/welcome/invitation.js
+var NAME_HINT = "An alias will do. Everyone at the table sees this name, and the log keeps it for good.";
+var ABOUT = {
+  named: "Your GM has chosen your name. Joining seats you on this device.",
+  key: "This invite moves your seat to this device. Any other device that has it is signed out."
+};
+var UNANSWERED2 = "Your seat may be waiting. Trying again cannot take a second one.";
+function invitationPage(page, invite, decline, notice) {
+  const { code, campaign, form: kind } = invite;
+  document.title = "Invitation · Rollbook";
+  const joining = joinForm(page, invite);
+  const choices = h("div.stack");
+  const subtitle = h("p.muted");
+  const draw = whenChanged((seats) => {
+    fill(subtitle, "Table: ", h("strong", seats[0]?.title ?? campaign));
+    if (!seats.length || pendingJoin(code)) return fill(choices, h("section.card", joining));
+    pausePresses();
+    const rows = seats.map((seat) => seatRow(page, seat, { isPrimary: true }));
+    const other = kind === "key" ? !seats.some((seat) => seat.invite === idOf(code)) && h("section.card", joining) : h("details.card.extras", h("summary", "Join as someone else"), joining);
+    fill(choices, panel("You have a seat here already", h("ul.roster", rows)), other);
+  });
+  draw(seatsAt(campaign));
+  onOtherTabs(() => draw(seatsAt(campaign)), page.signal);
+  return [
+    topBar({ title: h("p.brand", "Rollbook") }),
+    h(
+      "main.doorway",
+      handOf([6, 3, 3, 5]),
+      h("h1", kind === "key" ? "Welcome back" : "You are invited"),
+      subtitle,
+      notice,
+      choices,
+      h("button.quiet", { onclick: decline }, "Not now")
+    )
+  ];
+}
+function joinForm({ go: go2, signal }, { code, form: kind }) {
+  const name = text("Your name", { required: true, hint: NAME_HINT, enterkeyhint: "go" });
+  const fields = record(kind === "open" ? { name } : {});
+  const trouble = h("div");
+  const button = h("button.primary");
+  function showPending() {
+    const pending = pendingJoin(code);
+    if (pending) name.set(pending.name);
+    name.input.readOnly = Boolean(pending);
+    const verb = kind === "key" ? "Take my seat" : "Join";
+    button.textContent = pending ? "Try again" : verb;
+  }
+  async function takeSeat2() {
+    if (kind === "open" && !name.get()) throw new Mistake("/name", "Give a name, or an alias.");
+    try {
+      const { token } = await join(code, fields.get().name);
+      pausePresses();
+      if (!signal.aborted) await go2({ token });
+    } catch (error) {
+      showPending();
+      if (error instanceof UnauthenticatedError) fill(trouble, refusalOfInvite(error));
+      else if (!(error instanceof TemporaryError)) throw error;
+      else fill(trouble, problem(error, { advice: h("p", UNANSWERED2) }));
+    }
+  }
+  const node = h(
+    "form.stack",
+    { onsubmit: action(takeSeat2, trouble, fields) },
+    kind === "open" ? name.node : h("p", ABOUT[kind]),
+    trouble,
+    button
+  );
+  showPending();
+  if (pendingJoin(code)) node.dispatchEvent(new Event("submit"));
   return node;
 }
 
+// console/alarms/wording.js
+var TELL = "Save the evidence, and show your GM.";
+var WORDS = {
+  shortened: [
+    "Entries have gone from the log",
+    `Rolls or changes that you saw earlier are no longer there. That should never happen. ${TELL}`
+  ],
+  forked: [
+    "The log has been rewritten",
+    `Something that you saw earlier has been changed or left out. That should never happen. ${TELL}`
+  ],
+  restored: [
+    "The service reports a restore",
+    "Rollbook says that it was put back to an earlier backup, so the latest rolls and changes are lost. Ask your GM whether that was expected."
+  ],
+  unannounced_key: [
+    "An unknown key is signing the log",
+    `This browser cannot tell that new rolls come from the same Rollbook as before, so do not rely on them yet. ${TELL}`
+  ],
+  false_entry: [
+    "An entry failed a check",
+    `A roll or a change in the log is not what it claims to be, so do not rely on it. ${TELL}`
+  ],
+  wrong_answer: [
+    "What was recorded is not what you sent",
+    `Rollbook wrote down something other than what you asked for, so do not rely on it. ${TELL}`
+  ],
+  key_replaced: [
+    "The service has a new signing key",
+    "Whoever runs Rollbook has changed the key that signs each roll. That is routine, and you need do nothing."
+  ],
+  seed_changed: [
+    "The seed changed while you rolled",
+    "Most likely someone checked their dice just as you rolled. But it is also how a roll could be dodged, so tell your GM if it keeps happening."
+  ],
+  memory_failed: [
+    "This browser cannot keep its records",
+    "Its storage is blocked or full. You can play, but it may forget your seat and what it has checked when you close or reload this page."
+  ]
+};
+var titleOf2 = ({ kind }) => WORDS[kind]?.[0] ?? titled(kind);
+var meaningOf = ({ kind }) => WORDS[kind]?.[1] ?? TELL;
+var detailOf = ({ text: text2 }) => h("details.technical", h("summary", "Technical detail"), h("p", forPlayers(text2)));
+
+// console/welcome/evidence-kept.js
+function evidenceKept(signal) {
+  const node = h("div", { hidden: true });
+  function row({ campaign, title, what }) {
+    const drop = action(async () => await forgetEvidence(campaign) && refresh());
+    return h(
+      "li",
+      h("div", h("strong", title ?? campaign), h("p.muted", `${what}.`)),
+      evidenceButton(recordOf(campaign)),
+      !title && iconButton("close", `Forget ${campaign}`, drop)
+    );
+  }
+  const draw = whenChanged((all) => {
+    node.hidden = !all.length;
+    fill(node, all.length > 0 && panel("Alarms", h("ul.roster", all.map(row))));
+  });
+  const refresh = async () => draw((await Promise.all(campaignsRemembered().map(keptAt))).flat());
+  refresh();
+  onOtherTabs(refresh, signal);
+  return { node, refresh };
+}
+async function keptAt(campaign) {
+  const alarms = await alarmsAt(campaign);
+  const [seat] = seatsAt(campaign);
+  const open3 = new Set(alarms.filter(({ acknowledged }) => !acknowledged).map(titleOf2));
+  if (!open3.size && (seat || !alarms.length)) return [];
+  const what = [...open3].join(". ") || "Its alarms have been acknowledged";
+  return [{ campaign, title: seat?.title, what }];
+}
+
 // console/welcome/welcome.js
-function welcomePage({ go: go2 }, { error, retry } = {}) {
+function welcomePage(page, notice) {
   document.title = "Rollbook";
   const link = text("Join link or token", {
     type: "password",
     required: true,
-    hint: "Your GM has one for you. If you run this service, use its admin token."
+    hint: "Paste the invite that your GM sent you. If you run this service, paste its admin token."
   });
   const onsubmit = (event) => {
     event.preventDefault();
-    go2({ token: tokenIn(link.get() ?? "") ?? link.get() });
+    pausePresses();
+    page.follow(link.get() ?? "");
   };
-  const advice = [
-    error instanceof UnauthenticatedError && h("p", "Ask your GM for a new link."),
-    retry && h("button.small", { onclick: retry }, "Try again")
-  ];
-  const seats = rememberedSeats().map((seat) => seatRow(seat, go2));
+  const evidence = evidenceKept(page.signal);
   return [
     topBar({ title: h("p.brand", "Rollbook") }),
     h(
@@ -3414,27 +4913,48 @@ function welcomePage({ go: go2 }, { error, retry } = {}) {
       handOf([6, 3, 3, 5]),
       h("h1", "Dice you need not take on trust"),
       h("p.muted", "Every roll is signed, kept in order, and checked in your own browser."),
-      Boolean(error) && problem(error, { advice }),
-      evidenceKept(),
-      seats.length > 0 && panel("Your tables", h("ul.roster", seats)),
+      notice,
+      evidence.node,
+      yourTables(page, evidence.refresh),
       panel("Join a table", h("form.stack", { onsubmit }, link.node, h("button.primary", "Join")))
     )
   ];
 }
-function seatRow({ token, title, name, role }, go2) {
-  const drop = action(async () => await forgetTable(`${campaignOf(token)}`, token) && go2({}));
-  return h(
-    "li",
-    h("div", h("strong", title), h("p.muted", seatName({ name, role }))),
-    h("button", { onclick: () => go2({ token }), "aria-label": `Open ${title} as ${name}` }, "Open"),
-    iconButton("close", `Forget ${name}'s link to ${title}`, drop)
-  );
+
+// console/shell/links.js
+var KEY_TOKEN2 = /rbk\.[\w-]+\.[\w-]+\.[\w-]{43}/;
+var PART_OF_A_LINK = /rb[ki]\.|^\W*https?:|#(inv|tok)|…|\.\.\.\W*$/;
+var WRAPPING = /^[\p{Quotation_Mark}<([*`]+|[\p{Quotation_Mark}>)\]*`.,;!]+$/gu;
+var ASCII = /^[ -~]+$/;
+var isLink = (hash) => /^#(inv|tok)|rb[ki]\./.test(hash);
+function readLink(text2) {
+  const unbroken = withoutSpace(decoded(text2));
+  const code = inviteIn(unbroken)?.code;
+  if (code) return { code };
+  const [token] = KEY_TOKEN2.exec(unbroken) ?? [];
+  if (token) return { token };
+  const inLink = /#token=(.*)$/s.exec(text2)?.[1];
+  const given = (inLink === void 0 ? text2 : decoded(inLink)).trim();
+  const tidied2 = withoutSpace(given).replace(WRAPPING, "");
+  if (PART_OF_A_LINK.test(given) || inLink !== void 0 && "rbk".startsWith(tidied2)) {
+    return { fault: "cut" };
+  }
+  const [first, second] = new Set([given, tidied2].filter((each) => ASCII.test(each)));
+  return first ? { token: first, tidied: second } : { fault: "no_link" };
+}
+var withoutSpace = (text2) => text2.replace(/[\s\p{Cf}]/gu, "");
+function decoded(text2) {
+  try {
+    return decodeURIComponent(text2);
+  } catch {
+    return text2;
+  }
 }
 
 // console/shell/patience.js
 var FIRST_PAUSE_MS2 = 1e3;
 var GIVE_UP_AFTER_MS = 6e4;
-async function patiently(page, open) {
+async function patiently(page, open3) {
   const deadline = performance.now() + GIVE_UP_AFTER_MS;
   let isNews = true;
   function saySo() {
@@ -3444,7 +4964,7 @@ async function patiently(page, open) {
   try {
     for (let pause = FIRST_PAUSE_MS2; ; pause *= 2) {
       try {
-        return await open(reportingTo(saySo));
+        return await open3(reportingTo(saySo));
       } catch (error) {
         if (!(error instanceof TemporaryError) || performance.now() + pause > deadline) throw error;
       }
@@ -3472,6 +4992,52 @@ var waitingPage = ({ go: go2 }) => [
     h("p.muted", { role: "alert" }, "Rollbook is busy, or cannot be reached. Trying again…")
   )
 ];
+
+// console/alarms/alarm-notice.js
+var TRUST = {
+  title: "Trust the new key?",
+  text: "This browser will accept whatever it signs. First ask whoever runs the service whether the key is theirs.",
+  verb: "Trust it"
+};
+var isGrave = ({ level, kind }) => level === "alarm" && kind !== "restored";
+function alarmNotice({ alarms, client }) {
+  const node = h("div");
+  const count = h("span.muted");
+  function notice(alarm) {
+    const acknowledge = () => alarms.acknowledge(alarm);
+    const press = alarm.kind === "unannounced_key" ? () => confirmThen(TRUST, acknowledge) : acknowledge;
+    return h(
+      isGrave(alarm) ? "div.notice.alarm.bad" : "div.notice.alarm",
+      { role: alarm.level === "alarm" ? "alert" : "status" },
+      h(
+        "details",
+        { open: true },
+        h("summary", isGrave(alarm) && icon("failed"), h("strong", titleOf2(alarm)), count),
+        h("p", meaningOf(alarm)),
+        detailOf(alarm),
+        h(
+          "div.buttons.start",
+          alarm.kind !== "memory_failed" && evidenceButton(client),
+          h("button.small", { onclick: action(press) }, "Acknowledge")
+        )
+      )
+    );
+  }
+  const draw = whenChanged((alarm) => {
+    const hadFocus = node.contains(document.activeElement);
+    if (alarm || node.firstChild) pausePresses();
+    fill(node, alarm && notice(alarm));
+    if (hadFocus) node.querySelector("summary")?.focus();
+  });
+  function refresh() {
+    const { open: open3 } = alarms;
+    fill(count, open3.length > 1 && `1 of ${open3.length}`);
+    draw(open3[0]);
+  }
+  alarms.onChange(refresh);
+  refresh();
+  return h("section", { "aria-label": "Alarms" }, node);
+}
 
 // console/log/reading.js
 var ROLES3 = ["attacker", "defender", "helper"];
@@ -3817,10 +5383,10 @@ function day(label, daysOn) {
   return { ...field, get };
 }
 function debounced(work) {
-  let timer2;
+  let timer3;
   return () => {
-    clearTimeout(timer2);
-    timer2 = setTimeout(work, TYPING_MS);
+    clearTimeout(timer3);
+    timer3 = setTimeout(work, TYPING_MS);
   };
 }
 function scopeBar(table, onChange, more = {}) {
@@ -4164,7 +5730,7 @@ function requestInWords({ characters, log }, request2) {
 }
 function circumstancesOf(request2) {
   const { label, visibility, stakes = {} } = request2;
-  const changes = (roller, whose = "") => (roller?.modifiers ?? []).map((each) => {
+  const changes2 = (roller, whose = "") => (roller?.modifiers ?? []).map((each) => {
     const { dice: count, reason } = typeof each === "number" ? { dice: each, reason: "" } : each;
     return `${whose}${count < 0 ? "−" : "+"}${dice(Math.abs(count))}${reason ? ` for ${reason}` : ""}`;
   });
@@ -4172,8 +5738,8 @@ function circumstancesOf(request2) {
     label,
     visibility === "private" && "Private",
     visibility === "blind" && "Blind: only the GM sees the result",
-    ...changes(leaderOf(request2)),
-    ...changes(request2.part ? void 0 : request2.defender, "Defender: "),
+    ...changes2(leaderOf(request2)),
+    ...changes2(request2.part ? void 0 : request2.defender, "Defender: "),
     ...Object.entries(stakes).map(([outcome, text2]) => `${titled(outcome)}: ${text2}`)
   ];
 }
@@ -4300,8 +5866,8 @@ function cancelCalls({ client, log, calls }, seqs) {
       }
       log.poll();
       await calls.catchUp();
-      if (answered.length)
-        toast(`Too late for ${listed(answered)}: the roll has been made.`, "bad");
+      const tooLate = `Too late for ${listed(answered)}: the roll has been made.`;
+      return answered.length > 0 ? () => toast(tooLate, "bad") : void 0;
     }
   );
 }
@@ -4313,7 +5879,7 @@ function callsView(table) {
   const more = h("div.hint.more-calls");
   const waiting2 = waitingList(table);
   let shown = null;
-  let open = [];
+  let open3 = [];
   let skipped = 0;
   const skip = () => {
     skipped++;
@@ -4345,8 +5911,8 @@ function callsView(table) {
     waiting2.refresh();
   }
   function noteEnded() {
-    const ended = open.filter((seq) => !calls.items.some((call) => call.seq === seq));
-    open = calls.items.map(({ seq }) => seq);
+    const ended = open3.filter((seq) => !calls.items.some((call) => call.seq === seq));
+    open3 = calls.items.map(({ seq }) => seq);
     if (shown && ended.includes(shown.seq)) skipped = 0;
     for (const seq of ended) if (log.get(seq)?.sealed) log.refresh(seq).catch(() => {
     });
@@ -4397,7 +5963,7 @@ function rememberedPanel({ alarms, client }) {
   const past = h("div");
   const row = (alarm) => h(
     "li",
-    h("div", h("strong", titleOf(alarm)), h("p.muted", `${when(alarm.at)} · `, forPlayers(alarm.text)))
+    h("div", h("strong", titleOf2(alarm)), h("p.muted", when(alarm.at)), detailOf(alarm))
   );
   function refresh() {
     const rows = alarms.all.filter(({ acknowledged }) => acknowledged).map(row);
@@ -4415,16 +5981,6 @@ function rememberedPanel({ alarms, client }) {
     past,
     h("div.buttons.start", evidenceButton(client))
   );
-}
-
-// console/shared/export.js
-function exportButton(client) {
-  const save = async () => {
-    const lines = [];
-    for await (const line of client.export()) lines.push(line);
-    download(`${client.campaign}.jsonl`, lines, "application/jsonl");
-  };
-  return h("button", { onclick: action(save) }, "Export the log");
 }
 
 // console/log/checks.js
@@ -4519,7 +6075,7 @@ function proofList({ checks }, log) {
     icon(status),
     h("span", h("strong", `${titled(name)} ${VERDICTS[status]}. `), h("span.muted", forPlayers(detail)))
   );
-  const open = [checks.chain, checks.dice, checks.seed].some(
+  const open3 = [checks.chain, checks.dice, checks.seed].some(
     (each) => each?.status === "unchecked"
   );
   const readAll = action(() => log.readEarlier(Infinity));
@@ -4527,12 +6083,12 @@ function proofList({ checks }, log) {
     h("h3", "What this browser checked"),
     h("ul.checks", Object.entries(checks).map(row)),
     h("p.hint", UNSIGNED_NOTE, checks.dice && ` ${RULES_NOTE}`),
-    open && !log.isWhole && h("button.small", { onclick: readAll }, "Check against the whole log")
+    open3 && !log.isWhole && h("button.small", { onclick: readAll }, "Check against the whole log")
   ];
 }
 
 // console/seeds/reveal-bar.js
-var WORDS = whyCannotVerify() ? {
+var WORDS2 = whyCannotVerify() ? {
   button: "Reveal the seed now",
   waiting: "Seeds are revealed after three quiet minutes.",
   done: "The seed is revealed. This page cannot check the dice, but an export can be checked."
@@ -4545,10 +6101,10 @@ var BY_OTHERS = "The latest dice can be checked once a player or the GM reveals 
 var NONE = "There are no new dice to check.";
 function revealBar({ log, seeds, revealer, signal }) {
   const state = h("p.hint");
-  const button = h("button.small", { onclick: action(reveal) }, WORDS.button);
+  const button = h("button.small", { onclick: action(reveal) }, WORDS2.button);
   async function reveal() {
     const isRevealed = await revealer.revealNow();
-    if (!signal.aborted) toast(isRevealed ? WORDS.done : NONE);
+    if (!signal.aborted) toast(isRevealed ? WORDS2.done : NONE);
   }
   function wording() {
     if (revealer.retryAt) {
@@ -4556,7 +6112,7 @@ function revealBar({ log, seeds, revealer, signal }) {
       return `Seeds are revealed at most once a minute. Going ahead in ${seconds} s.`;
     }
     if (!seeds.areUsed) return NONE;
-    return revealer.isAllowed ? WORDS.waiting : BY_OTHERS;
+    return revealer.isAllowed ? WORDS2.waiting : BY_OTHERS;
   }
   const tellOfWait = whenChanged((retryAt) => {
     if (retryAt && button.matches(".busy")) announce(wording());
@@ -4850,10 +6406,233 @@ function whatWasCounted({ dice: dice2, covered, next }, isFiltered) {
   return emptyState(handOf([4, 6]), title, text2);
 }
 
+// console/invites/open-invites.js
+var CHANGED_BY = ["key_issued", "key_revoked", "token_replaced"];
+function openInvites(table, view) {
+  const { client, log, signal } = table;
+  const node = h("div");
+  let items = [];
+  let isStale = false;
+  let knownExpired = 0;
+  const expired = () => items.filter(({ expires_at }) => Date.parse(expires_at) <= Date.now()).length;
+  const reload = loader(log, node, async (signal2) => {
+    const read = [];
+    for await (const invite of client.invites({ signal: signal2 })) read.push(invite);
+    items = read;
+    knownExpired = expired();
+    if (!items.length) return h("p.muted", "No invite is open.");
+    return h("ul.roster", { "aria-label": "Open invites" }, items.map(row));
+  });
+  const refresh = whileInSight(view, reload);
+  function row(invite) {
+    const title = titleOf(invite);
+    const readCode = codeReader(table, invite.id);
+    const button = (label, onclick) => h("button.small", { onclick, "aria-label": `${label}: ${title}` }, label);
+    return h(
+      "li",
+      h("div", h("strong", title), h("p.muted", factsOf(invite))),
+      readCode && button(
+        "Show",
+        action(async () => showAgain(await readCode()))
+      ),
+      button("Withdraw", () => withdraw(invite))
+    );
+  }
+  function showAgain(invite) {
+    if (signal.aborted) return;
+    if (invite.state === "open") return showInvite(invite);
+    refresh();
+    throw new Error(`That invite is ${invite.state} by now.`);
+  }
+  function withdraw(invite) {
+    const question = {
+      title: `Withdraw ${invite.name ? titleOf(invite) : "this invite"}?`,
+      text: "Its link stops working. Anyone who has joined by it stays.",
+      verb: "Withdraw"
+    };
+    confirmThen(question, () => client.withdrawInvite(invite.id).finally(refresh));
+  }
+  log.on("arrived", ({ kind }) => isStale ||= CHANGED_BY.includes(kind));
+  log.on("poll", () => {
+    if (!isStale && expired() === knownExpired) return;
+    [isStale, knownExpired] = [false, expired()];
+    refresh();
+  });
+  document.addEventListener("visibilitychange", () => document.hidden || refresh(), { signal });
+  return { node, refresh, items: () => items };
+}
+
+// console/gm/new-link.js
+var LONGEST_HOURS = 720;
+function newLink(table, invites, key) {
+  if (key.id === table.you.id) return newLinkForYou(table, invites);
+  const { client, log } = table;
+  const field = checkbox("Sign out the old device now, in case it was stolen", true);
+  const onclick = () => {
+    dialog.close();
+    newToken(table, invites, key);
+  };
+  const question = {
+    title: `Make ${isolated(key.name)} a new link?`,
+    text: "It leads back to the same seat, with its rolls and sheets. Any earlier link stops working, at the latest when this one is used.",
+    field,
+    aside: h("div", h("button.small", { type: "button", onclick }, "It is a plugin or bot")),
+    verb: "Make the link"
+  };
+  const dialog = confirmThen(question, async (once) => {
+    const signsOut = field.get();
+    const invite = await inviteBack(table, { key: key.id }, once).finally(invites.refresh);
+    if (signsOut) await client.replaceToken(key.id, once);
+    log.poll();
+    return () => showInvite(invite);
+  });
+}
+function newLinkForYou(table, invites) {
+  const key = table.you.id;
+  const field = oneOf("Your seat", [
+    { value: "here", label: "Stays on this device" },
+    { value: "elsewhere", label: "Moves to another" }
+  ]);
+  const question = {
+    title: "Replace your own link?",
+    text: "One device keeps your seat, and any other is signed out. Your old link and the invites that you have made then stop working.",
+    field,
+    verb: "Replace"
+  };
+  let code;
+  confirmThen(question, async (once) => {
+    if (field.get() === "elsewhere" && !code) {
+      const invite = await inviteBack(table, { key }, once).finally(invites.refresh);
+      return () => showInvite(invite);
+    }
+    code ??= (await inviteBack(table, { key, hours: LONGEST_HOURS }, once)).code;
+    const { token } = await join(code).catch((error) => {
+      if (!(error instanceof TemporaryError)) code = void 0;
+      throw error;
+    });
+    if (!table.signal.aborted || currentSeat().token === token) await table.go({ token });
+  });
+}
+function newToken({ client, log }, invites, { id, name }) {
+  const question = {
+    title: `Replace ${isolated(name)}'s token?`,
+    text: "The old token stops working at once. The key and its rolls stay as they are.",
+    verb: "Replace"
+  };
+  confirmThen(question, async (once) => {
+    await withdrawInvitesTo(client, id).finally(invites.refresh);
+    const token = await tokenOf(client, await client.replaceToken(id, once));
+    log.poll();
+    return () => showToken(name, token);
+  });
+}
+async function tokenOf(client, key) {
+  return key.token ?? tokenOf(client, await client.replaceToken(key.id));
+}
+
+// console/gm/inviting.js
+var TABLE_SEATS = 6;
+var USUAL_HOURS = 72;
+var LIFETIMES = [
+  ["1", "An hour"],
+  ["24", "A day"],
+  ["72", "Three days"],
+  ["168", "A week"],
+  ["720", "30 days"]
+];
+function invitesPanel(table, invites) {
+  const forPrograms = h(
+    "details.extras",
+    h("summary", "A token for a plugin or bot"),
+    tokenForm(table)
+  );
+  return panel("Invites", invites.node, inviteForm(table, invites), forPrograms);
+}
+function roleField(label) {
+  const field = select(label, Object.entries(ROLES2));
+  const note = h("div");
+  const explain = () => {
+    const warning = ROLE_WARNINGS[`${field.get()}`];
+    const isViewer = field.get() === "viewer";
+    fill(note, warning && h("p.notice", warning));
+    if (isViewer) fill(note, h("p.hint", "A viewer watches public rolls, and cannot roll."));
+  };
+  return { ...field, note, explain };
+}
+function lifetimeField() {
+  const field = select("Lasts", LIFETIMES);
+  return {
+    ...field,
+    get: () => Number(field.get()),
+    set: (hours = USUAL_HOURS) => field.set(`${hours}`)
+  };
+}
+function inviteForm(table, invites) {
+  const role = roleField("Role");
+  const uses = stepper("Seats", { value: TABLE_SEATS, min: 1, max: 100, required: true });
+  const hours = lifetimeField();
+  const name = text("Name (optional)", { placeholder: "For one person" });
+  role.input.addEventListener(
+    "input",
+    () => uses.set(`${role.get()}` in ROLE_WARNINGS ? 1 : void 0)
+  );
+  const oninput = () => {
+    role.explain();
+    uses.node.hidden = uses.input.disabled = Boolean(name.get());
+  };
+  const rows = [h("div.row", role.node, hours.node), h("div.row", name.node, uses.node)];
+  return makingForm({
+    keptAs: `${seatKey(table.campaign)} inviting`,
+    fields: record({ role, name, uses, hours }, h("div.stack", { oninput }, rows, role.note)),
+    verb: "Make an invite",
+    mayStart: ({ name: name2 }) => mayUseName(table, name2),
+    async make(request2, once) {
+      const invite = await makeInvite(table, request2, once).finally(invites.refresh);
+      if (!table.signal.aborted) showInvite(invite);
+    }
+  });
+}
+function tokenForm(table) {
+  const { client, log, signal } = table;
+  const name = text("Its name", { required: true });
+  const role = roleField("Its role");
+  const node = h(
+    "div.stack",
+    { oninput: role.explain },
+    h("div.row", name.node, role.node),
+    role.note
+  );
+  return makingForm({
+    keptAs: `${seatKey(table.campaign)} issuing`,
+    fields: record({ name, role }, node),
+    verb: "Make a token",
+    mayStart: ({ name: name2 }) => mayUseName(table, name2),
+    async make(request2, attempt) {
+      const issue = (once) => client.issueKey(request2, once);
+      const key = await makeWorking(attempt, issue, ({ revoked_at }) => !revoked_at);
+      const token = await tokenOf(client, key);
+      log.poll();
+      if (!signal.aborted) showToken(key.name, token);
+    }
+  });
+}
+async function mayUseName({ keys }, wanted) {
+  if (!wanted) return true;
+  await keys.reload();
+  const namesake = keys.items.find(
+    ({ name, revoked_at }) => !revoked_at && folded(name) === folded(wanted)
+  );
+  if (!namesake) return true;
+  return agrees({
+    title: `${isolated(namesake.name)} has a key already`,
+    text: "Two keys of one name are hard to tell apart in the log. If a device or a token was lost, press New link beside the name instead.",
+    verb: "Make a second key"
+  });
+}
+
 // console/gm/keys.js
-var ROLES_HINT = "A viewer watches public rolls. An auditor reads sealed ones too. Neither can roll.";
-function keysPanel(table) {
-  const { client, log, keys } = table;
+function keysPanel(table, invites) {
+  const { log, keys } = table;
   const roster = h("ul.roster");
   const draw = whenChanged((items) => {
     const inOrder2 = items.toSorted(
@@ -4861,47 +6640,14 @@ function keysPanel(table) {
     );
     fill(
       roster,
-      inOrder2.map((key) => keyRow(table, key))
+      inOrder2.map((key) => keyRow(table, invites, key))
     );
   });
-  const fields = sideBySide({
-    name: text("Name", { required: true }),
-    role: select("Role", Object.entries(ROLES2))
-  });
-  async function invite() {
-    const wanted = fields.get();
-    await keys.reload();
-    const namesake = keys.items.find(
-      ({ name, revoked_at }) => !revoked_at && folded(name) === folded(wanted.name ?? "")
-    );
-    if (namesake && !await agrees(secondKey(namesake))) return;
-    const key = await client.issueKey(wanted);
-    showLink(key.name, joinLink(await tokenOf(client, key)));
-    fields.set();
-    log.poll();
-  }
   log.on("change", () => draw(keys.items));
   draw(keys.items);
-  const trouble = h("div");
-  const form = h(
-    "form.stack",
-    { onsubmit: action(invite, trouble, fields) },
-    fields.node,
-    h("p.hint", ROLES_HINT),
-    trouble,
-    h("div.buttons.start", h("button.primary", "Make a join link"))
-  );
-  return panel("At the table", roster, form);
+  return panel("At the table", roster);
 }
-var secondKey = ({ name }) => ({
-  title: `${name} has a key already`,
-  text: "Two keys of one name are hard to tell apart in the log. If the link was lost, press New link beside the name instead.",
-  verb: "Make a second key"
-});
-async function tokenOf(client, key) {
-  return key.token ?? tokenOf(client, await client.replaceToken(key.id));
-}
-function keyRow(table, key) {
+function keyRow(table, invites, key) {
   const facts2 = [
     ROLES2[key.role] ?? key.role,
     key.id === table.you.id && "you",
@@ -4909,32 +6655,28 @@ function keyRow(table, key) {
   ];
   const button = (label, work) => h(
     "button.small",
-    { onclick: () => work(table, key), "aria-label": `${label}: ${key.name}` },
+    { onclick: action(() => work(table, invites, key)), "aria-label": `${label}: ${key.name}` },
     label
   );
   return h(
     key.revoked_at ? "li.revoked" : "li",
     h("div", h("strong", key.name), h("p.muted", facts2.filter(Boolean).join(" · "))),
-    !key.revoked_at && [button("New link", replaceLink), button("Revoke", revoke)]
+    !key.revoked_at && [button("New link", newLink), button("Revoke", revoke)]
   );
 }
-function replaceLink({ client, log, go: go2, you }, { id, name }) {
+async function revoke({ client, log, you, keys }, invites, { id, name, role }) {
+  await keys.complete();
+  const isYours = id === you.id;
+  const isLastGm = role === "gm" && !keys.items.some((key) => key.id !== id && key.role === "gm" && !key.revoked_at);
+  const mayRejoin = !isYours && invites.items().some((it) => !it.name && it.made_by !== id);
+  const warnings = [
+    isLastGm && "No other GM is left. Only whoever runs this service could then let a GM in.",
+    mayRejoin && "An invite is open, so with its link they could join again. Withdraw it too."
+  ];
   const question = {
-    title: `Replace ${name}'s link?`,
-    text: "The old link stops working at once. The key and its rolls stay as they are.",
-    verb: "Replace"
-  };
-  confirmThen(question, async () => {
-    const token = await tokenOf(client, await client.replaceToken(id));
-    if (id === you.id) await go2({ token });
-    else log.poll();
-    return () => showLink(name, joinLink(token));
-  });
-}
-function revoke({ client, log, you }, { id, name }) {
-  const question = {
-    title: `Revoke ${name}'s key?`,
-    text: id === you.id ? "This is your own key. You will be locked out, until a GM or the admin gives you another." : "Their link stops working for good. Their rolls stay in the log.",
+    title: `Revoke ${isolated(name)}'s key?`,
+    text: isYours ? "This is your own key, so you will be locked out. To end only your old link, press New link instead." : "They are signed out for good. Their rolls stay in the log.",
+    warning: warnings.filter(Boolean).join("\n"),
     verb: "Revoke"
   };
   confirmThen(question, async () => {
@@ -4943,16 +6685,68 @@ function revoke({ client, log, you }, { id, name }) {
   });
 }
 
-// console/gm/gm.js
-function gmView(table) {
-  const node = h(
-    "section.halves",
-    { "aria-label": "GM" },
-    h("div.stack", keysPanel(table), recordPanel(table)),
-    settingsPanel(table)
+// console/shared/unsaved.js
+function leavesOf(field, path = []) {
+  if (!field.part) return [{ path, field, saved: field.get(), isOvertaken: false }];
+  return Object.keys(draftOf(field)).flatMap(
+    (name) => leavesOf(
+      /** @type {Field} */
+      field.part?.(name),
+      [...path, name]
+    )
   );
-  return { node };
 }
+var isEdited = ({ field, saved }) => field.get() !== saved;
+function unsavedIn(form) {
+  let leaves = leavesOf(form);
+  const note = h("div", { role: "status" });
+  function showClashes() {
+    for (const leaf of leaves) leaf.isOvertaken &&= isEdited(leaf);
+    const clashing = leaves.filter((leaf) => leaf.isOvertaken);
+    const names = listed(clashing.map(({ path }) => placeOf(`/${path.join("/")}`, form)));
+    const text2 = `Someone else has changed ${names} meanwhile. Saving puts yours in its place.`;
+    fill(note, clashing.length > 0 && h("p.notice", text2));
+  }
+  function changes2() {
+    const all = {};
+    for (const { path, field } of leaves.filter(isEdited)) {
+      const within = path.slice(0, -1).reduce((outer, name) => outer[name] ??= {}, all);
+      within[path[path.length - 1]] = field.get();
+    }
+    return all;
+  }
+  for (const { field } of leaves) field.node.addEventListener("input", showClashes);
+  return {
+    note,
+    any: () => leaves.some(isEdited),
+    /** @param {any} values What is saved now. @param {{discard?: boolean}} [edits] */
+    follow(values, { discard = false } = {}) {
+      if (discard) leaves = leavesOf(form);
+      for (const leaf of leaves) {
+        const value = leaf.path.reduce((outer, name) => outer?.[name], values);
+        if (!isEdited(leaf)) {
+          if (leaf.field.get() !== value) leaf.field.set(value);
+          leaf.saved = leaf.field.get();
+        } else if (value !== void 0 && value !== leaf.saved) {
+          [leaf.saved, leaf.isOvertaken] = [value, true];
+        }
+      }
+      showClashes();
+    },
+    /** @param {(changes: Record<string, any>) => Promise<unknown>} send */
+    async save(send2) {
+      const sent = leaves.map((leaf) => ({ leaf, before: leaf.saved, value: leaf.field.get() }));
+      await send2(changes2());
+      for (const { leaf, before, value } of sent) {
+        if (leaf.saved === before) leaf.saved = value;
+        leaf.isOvertaken = false;
+      }
+      showClashes();
+    }
+  };
+}
+
+// console/gm/settings-panel.js
 function houseRules({ title, house_rules }) {
   const fields = Object.entries(house_rules).map(([name, { values, description }]) => {
     const options = values.map((value) => [value, titled(value)]);
@@ -4960,13 +6754,6 @@ function houseRules({ title, house_rules }) {
   });
   const parts = Object.fromEntries(fields);
   return record(parts, h("fieldset", h("legend", title), h("div.row", nodesOf(parts))));
-}
-function changesTo(before, after) {
-  const changes = Object.entries(after).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name])).map(([name, value]) => [
-    name,
-    typeof value === "object" ? changesTo(before[name], value) : value
-  ]);
-  return Object.fromEntries(changes);
 }
 function settingsPanel({ client, log, systems }) {
   const ruled = systems.filter((system) => Object.keys(system.house_rules).length);
@@ -4977,24 +6764,33 @@ function settingsPanel({ client, log, systems }) {
     players_enter_faces: checkbox("Players may enter physical dice"),
     house_rules: stacked(bySystem)
   });
-  let shown = {};
+  const unsaved2 = unsavedIn(fields);
+  const follow3 = () => unsaved2.follow({ players_roll: "anything", ...log.settings });
+  log.on("settings", follow3);
+  follow3();
   const save = async () => {
-    await client.changeSettings(changesTo(shown, fields.get()));
+    await unsaved2.save((changes2) => client.changeSettings(changes2));
     log.poll();
     toast("Saved. It applies from the next roll.");
   };
   const trouble = h("div");
-  const show = () => {
-    fields.set({ players_roll: "anything", ...log.settings });
-    shown = fields.get();
-  };
-  log.on("settings", show);
-  show();
+  const onsubmit = action(save, trouble, fields);
   const buttons2 = h("div.buttons.start", h("button.primary", "Save"));
   return panel(
     "House rules",
-    h("form.stack", { onsubmit: action(save, trouble, fields) }, fields.node, trouble, buttons2)
+    h("form.stack", { onsubmit }, fields.node, unsaved2.note, trouble, buttons2)
   );
+}
+
+// console/gm/gm.js
+function gmView(table) {
+  const node = h("section.halves", { "aria-label": "GM" });
+  const invites = openInvites(table, node);
+  node.append(
+    h("div.stack", invitesPanel(table, invites), keysPanel(table, invites)),
+    h("div.stack", settingsPanel(table), recordPanel(table))
+  );
+  return { node };
 }
 function recordPanel({ client, log, seeds }) {
   const commitment = h("code", seeds.commitments.public);
@@ -5120,56 +6916,66 @@ var LiveList = class {
 };
 
 // console/sheets/wounds.js
-function woundsEditor({ client, log, characters }, { id, name, values }) {
-  const before = { hit_dice: values?.hit_dice ?? 0, armor: values?.armor ?? 0 };
+var woundsOf = ({ values }) => ({ hit_dice: values?.hit_dice ?? 0, armor: values?.armor ?? 0 });
+function woundsEditor({ client, log, characters }) {
   const steppers = {
-    hit_dice: stepper("Hit dice", { value: before.hit_dice, min: 0 }),
-    armor: stepper("Armor", { value: before.armor, min: 0 })
+    hit_dice: stepper("Hit dice", { min: 0 }),
+    armor: stepper("Armor", { min: 0 })
   };
   const fields = record(steppers);
-  const changes = () => Object.fromEntries(
-    Object.entries(fields.get()).filter(([each, value]) => value !== before[each])
-  );
+  const unsaved2 = unsavedIn(fields);
+  let shown;
   async function save() {
-    const after = { ...before, ...changes() };
-    if (!Object.keys(changes()).length) return;
-    await client.changeCharacter(id, { values: changes() });
-    toast(
-      `${name}: ${sheetChanges({ name, values: before }, { name, values: after }).join(", ")}.`
-    );
+    if (!shown || !unsaved2.any()) return;
+    const { id, name } = shown;
+    const before = { name, values: woundsOf(shown) };
+    const after = { name, values: { ...before.values, ...fields.get() } };
+    await unsaved2.save((values) => client.changeCharacter(id, { values }));
+    offerSave();
+    toast(`${name}: ${sheetChanges(before, after).join(", ")}.`);
     log.poll();
     await characters.catchUp();
   }
   const trouble = h("div");
-  const button = h("button.accent", { type: "button", disabled: true }, "Save");
+  const button = h("button.accent", { type: "button" }, "Save");
   button.addEventListener("click", action(save, trouble, record({ values: fields })));
-  const oninput = () => button.disabled = !Object.keys(changes()).length;
+  const offerSave = () => button.disabled = !unsaved2.any();
   const onkeydown = (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
     button.click();
   };
-  return h(
+  const node = h(
     "div.wounds",
-    { role: "group", "aria-label": `${name}'s hit dice and armor`, oninput, onkeydown },
+    { role: "group", oninput: offerSave, onkeydown },
     h("div.row", nodesOf(steppers), button),
+    unsaved2.note,
     trouble
   );
+  return {
+    node,
+    /** @param {Character} character */
+    show(character) {
+      const discard = character.id !== shown?.id;
+      if (discard) fill(trouble);
+      shown = character;
+      node.setAttribute("aria-label", `${character.name}'s hit dice and armor`);
+      unsaved2.follow(woundsOf(character), { discard });
+      offerSave();
+      return node;
+    }
+  };
 }
 function woundsAfterHit(table) {
-  const node = h("div.after-hit");
+  const [node, hint] = [h("div.after-hit"), h("p.hint")];
+  let editor;
   const draw = whenChanged(
-    ({ struck, seq = 0 }) => fill(
-      node,
-      struck && [
-        h(
-          "p.hint",
-          h("bdi", struck.name),
-          struck.sheet > seq ? `, as changed in #${struck.sheet}` : ", not yet changed"
-        ),
-        woundsEditor(table, struck)
-      ]
-    )
+    ({ struck, seq = 0 }) => {
+      if (!struck) return fill(node);
+      const since = struck.sheet > seq ? `, as changed in #${struck.sheet}` : ", not yet changed";
+      editor ??= woundsEditor(table);
+      arrange(node, [fill(hint, h("bdi", struck.name), since), editor.show(struck)]);
+    }
   );
   return {
     node,
@@ -5407,8 +7213,8 @@ async function exchangeWith(table, part) {
   };
 }
 function onlyOpenPart({ log, you, isGm }, role) {
-  const open = log.rolls().filter((roll) => isOpenPart(roll) && roll.body.request.part === role).filter(({ author }) => isGm || role === "defender" || author === you.id);
-  return open.length === 1 ? open[0] : void 0;
+  const open3 = log.rolls().filter((roll) => isOpenPart(roll) && roll.body.request.part === role).filter(({ author }) => isGm || role === "defender" || author === you.id);
+  return open3.length === 1 ? open3[0] : void 0;
 }
 function privateAttacker({ isGm }, attack) {
   const { by, reader } = attack.body;
@@ -5659,7 +7465,7 @@ function entryCard(table) {
     h("details", h("summary", badge, h("span.opener", "Details")), more),
     why
   );
-  function factsOf(entry) {
+  function factsOf2(entry) {
     const roll = asRoll(entry);
     const card = roll && !roll.body.request.exchange ? rollFacts(table, roll) : null;
     return {
@@ -5710,7 +7516,7 @@ function entryCard(table) {
   }
   function show(entry) {
     try {
-      draw(factsOf(entry));
+      draw(factsOf2(entry));
       wounds.show(asRoll(entry));
     } catch {
       fill(face, h("p.line", `#${entry.seq} cannot be shown.`));
@@ -6165,7 +7971,7 @@ function reviewView(table) {
   }
   function finding({ kind, seqs, text: text2 }) {
     const place = h("div");
-    const open = async (seq) => {
+    const open3 = async (seq) => {
       const entry = log.get(seq) ?? await client.entry(seq);
       await log.hold(entry);
       const { show } = entryCard(table);
@@ -6173,7 +7979,7 @@ function reviewView(table) {
       fill(place, show(entry));
     };
     const buttons2 = seqs.map(
-      (seq) => h("button.small", { onclick: action(() => open(seq)) }, `#${seq}`)
+      (seq) => h("button.small", { onclick: action(() => open3(seq)) }, `#${seq}`)
     );
     const title = h("strong", KINDS2[kind] ?? titled(kind));
     return h(
@@ -6262,7 +8068,7 @@ function outboxNotice({ outbox, log }) {
 }
 
 // console/roll/outbox.js
-var MOST_KEPT = 10;
+var MOST_KEPT3 = 10;
 var ANSWER_LAG_MS = 1e3;
 var Outbox = class {
   /** @type {Map<string, Pending>} By key, those that this tab has sent or taken up. */
@@ -6300,8 +8106,8 @@ var Outbox = class {
    * @template Result
    * @param {() => Promise<Result>} send
    */
-  inTurn(send) {
-    const turn = this.#lastTurn.then(send);
+  inTurn(send2) {
+    const turn = this.#lastTurn.then(send2);
     this.#lastTurn = turn.catch(() => {
     });
     return turn;
@@ -6350,7 +8156,7 @@ var Outbox = class {
     const { key } = pending;
     const others = this.#kept().filter((each) => each.key !== key);
     const overtaken = others.map((each) => ({ ...each, isOvertaken: true }));
-    this.#store.write([...overtaken, pending].slice(-MOST_KEPT));
+    this.#store.write([...overtaken, pending].slice(-MOST_KEPT3));
     this.#pending.set(key, pending);
     const stop = new AbortController();
     const signal = AbortSignal.any([stop.signal, this.#visit.signal]);
@@ -6408,9 +8214,9 @@ var Outbox = class {
     const entry = this.#inLog(pending);
     if (pending.key === this.#sending?.key) return entry && this.#sending.onSighting(entry);
     if (entry) return this.#land(pending, await this.#compare(pending, entry), true);
-    const kept = this.#kept().find(({ key }) => key === pending.key);
-    if (!kept) return this.forget(pending);
-    if (!kept.isOvertaken && this.#mayBeInLog(pending)) await this.sendAgain(pending);
+    const kept3 = this.#kept().find(({ key }) => key === pending.key);
+    if (!kept3) return this.forget(pending);
+    if (!kept3.isOvertaken && this.#mayBeInLog(pending)) await this.sendAgain(pending);
   }
   /** @param {Pending} pending */
   #ownEntriesSince({ after }) {
@@ -6535,11 +8341,11 @@ function rollerForm(table, role, name) {
   const source = select("Dice", []);
   const typed = typedFields(role, name);
   const trait = select("Trait", []);
-  const changes = modifiers();
+  const changes2 = modifiers();
   const helpers = list("helper", () => rollerForm(table, "helper"));
   const more = record(
-    { modifiers: changes, helpers },
-    h("div.additions", changes.node, helpers.node)
+    { modifiers: changes2, helpers },
+    h("div.additions", changes2.node, helpers.node)
   );
   let unshown;
   function chosen() {
@@ -6560,8 +8366,8 @@ function rollerForm(table, role, name) {
   function refresh(mayCite = true) {
     if (!mayCite && chosen().rolled) source.set();
     const { rolled, character } = chosen();
-    const open = log.rolls().filter((roll) => mayCite && isOpenPart(roll) && roll.body.request.part === role);
-    const parts2 = /* @__PURE__ */ new Set([...open.map(({ seq }) => seq), ...rolled ? [rolled] : []]);
+    const open3 = log.rolls().filter((roll) => mayCite && isOpenPart(roll) && roll.body.request.part === role);
+    const parts2 = /* @__PURE__ */ new Set([...open3.map(({ seq }) => seq), ...rolled ? [rolled] : []]);
     const acts = !mayCite || role === "attacker";
     const sheets = everyCharacter(table).filter((each) => mayUse(each, acts));
     source.offer([
@@ -6579,14 +8385,14 @@ function rollerForm(table, role, name) {
     if (trait.input.selectedIndex < 0) trait.set();
     const maySet = !sheet || acts || role === "helper" || table.isGm;
     trait.node.hidden = !sheet || !maySet;
-    changes.node.hidden = role === "helper" || Boolean(rolled) || !maySet;
+    changes2.node.hidden = role === "helper" || Boolean(rolled) || !maySet;
     helpers.node.hidden = role === "helper" || !maySet;
     helpers.items().forEach((helper) => helper.refresh());
   }
   function typedSheet() {
     const own = typed.get();
-    const kept = own.name && own.name === unshown?.name ? { id: unshown?.id, armor: unshown?.armor } : {};
-    return { ...kept, ...own };
+    const kept3 = own.name && own.name === unshown?.name ? { id: unshown?.id, armor: unshown?.armor } : {};
+    return { ...kept3, ...own };
   }
   function get() {
     const { rolled, character } = chosen();
@@ -6755,9 +8561,9 @@ function pipCombatForm(table) {
 function threeRuleForm({ you }) {
   const actor = text("Character", { placeholder: you.name });
   const gimmick = stepper("Gimmick", { value: 4, min: 0 });
-  const changes = modifiers();
-  const node = h("div.stack", h("div.row", actor.node, gimmick.node), changes.node);
-  return record({ actor, gimmick, modifiers: changes }, node);
+  const changes2 = modifiers();
+  const node = h("div.stack", h("div.row", actor.node, gimmick.node), changes2.node);
+  return record({ actor, gimmick, modifiers: changes2 }, node);
 }
 
 // console/roll/roll-bar.js
@@ -6837,7 +8643,7 @@ function rollBar(table, form, trouble) {
 // console/roll/roll-card.js
 function rollCard(table, view, form) {
   const { log, outbox } = table;
-  const kept = stored("sessionStorage", `${seatKey(table.campaign)} ${view} form`);
+  const kept3 = stored("sessionStorage", `${seatKey(table.campaign)} ${view} form`);
   const extras = extrasForm(table);
   const trouble = h("div");
   const banner = h("div");
@@ -6866,7 +8672,7 @@ function rollCard(table, view, form) {
     extras.node.hidden = !mayRoll(table);
     refreshOdds();
     showBanner(suggestion?.note ?? null);
-    kept.write({ contents: contents.draft(), detour });
+    kept3.write({ contents: contents.draft(), detour });
   }
   async function roll() {
     if (!bar.canRoll()) return;
@@ -6936,7 +8742,7 @@ function rollCard(table, view, form) {
   );
   const refreshOdds = whileInSight(node, odds.refresh);
   try {
-    const draft = kept.read();
+    const draft = kept3.read();
     contents.set(draft?.contents);
     detour = draft?.detour ?? null;
     refresh();
@@ -7009,7 +8815,7 @@ function houseRulesButton({ systems, log }) {
 
 // console/seeds/revealer.js
 var QUIET_MS = 3 * 6e4;
-var UNANSWERED = "One of your rolls has had no answer. First send it again, or forget it.";
+var UNANSWERED3 = "One of your rolls has had no answer. First send it again, or forget it.";
 var Revealer = class {
   /** Whether this key may. */
   isAllowed;
@@ -7060,7 +8866,7 @@ var Revealer = class {
   #ask(client, options) {
     const { outbox } = this.#table;
     return outbox.inTurn(() => {
-      if (outbox.unanswered.length) throw new Error(UNANSWERED);
+      if (outbox.unanswered.length) throw new Error(UNANSWERED3);
       return client.revealSeeds(options);
     });
   }
@@ -7088,8 +8894,8 @@ var Revealer = class {
    * @param {string} hash Of the newest entry.
    */
   #quietFor(hash) {
-    const [kept, now] = [this.#quiet.read(), Date.now()];
-    if (kept?.hash === hash && kept.since <= now) return now - kept.since;
+    const [kept3, now] = [this.#quiet.read(), Date.now()];
+    if (kept3?.hash === hash && kept3.since <= now) return now - kept3.since;
     this.#quiet.write({ hash, since: now });
     return 0;
   }
@@ -7233,8 +9039,8 @@ function sheetFields(table, model) {
 // console/sheets/edits.js
 function differences2(before, { values = {}, ...after }) {
   const changed2 = (now, old) => Object.entries(now).filter(([name, value]) => value !== Reflect.get(old, name));
-  const kept = Object.keys(values).map(valueKey);
-  const removed = Object.keys(before.values ?? {}).filter((name) => !kept.includes(valueKey(name)));
+  const kept3 = Object.keys(values).map(valueKey);
+  const removed = Object.keys(before.values ?? {}).filter((name) => !kept3.includes(valueKey(name)));
   return {
     ...Object.fromEntries(changed2(after, before)),
     values: Object.fromEntries([
@@ -7253,22 +9059,12 @@ function clashes(opened, current2, { values = {}, ...change }) {
 // console/sheets/editor.js
 var LONGEST_STEM = 50;
 function sheetDialog({ log, characters }, title, fields, write, more) {
-  async function save() {
-    if (!await write(fields.get())) return;
+  const question = { title, field: fields, novalidate: true, aside: more, verb: "Save" };
+  return confirmThen(question, async () => {
+    if (!await write(fields.get())) return false;
     log.poll();
     await characters.catchUp();
-    dialog.close();
-  }
-  const trouble = h("div");
-  const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
-  const buttons2 = h("div.buttons", cancel, h("button.primary", "Save"));
-  const foot = h("div.stack.foot", trouble, buttons2);
-  const onsubmit = action(save, trouble, fields);
-  const dialog = showDialog(
-    title,
-    h("form.stack", { novalidate: true, onsubmit }, fields.node, more, foot)
-  );
-  return dialog;
+  });
 }
 async function addCharacter(table, model) {
   await table.keys.complete();
@@ -7412,6 +9208,7 @@ function helpersField(table) {
 // console/sheets/sheet-card.js
 function sheetCard(table) {
   const node = h("div.sheet-card");
+  const wounds = woundsEditor(table);
   function content(character, mayChange, player) {
     const { name, secret, defends_with, values } = character;
     const fights = COMBAT_VALUES.some((each) => values?.[each] !== void 0);
@@ -7440,12 +9237,12 @@ function sheetCard(table) {
           "Edit"
         )
       ),
-      hasEditor && woundsEditor(table, character),
-      fights && h("dl.figures", figures)
+      ...hasEditor ? [wounds.show(character)] : [],
+      ...fights ? [h("dl.figures", figures)] : []
     ];
   }
   const draw = whenChanged(
-    (shown) => fill(node, shown && content(...shown))
+    (shown) => arrange(node, shown ? content(...shown) : [])
   );
   return {
     node,
@@ -7470,7 +9267,7 @@ function sheetForm(table) {
   const target = oneOf("Attack");
   const defence = oneOf("Defence");
   const helpers = helpersField(table);
-  const changes = modifiers();
+  const changes2 = modifiers();
   const add = h(
     "button.quiet.small",
     { type: "button", onclick: action(() => addCharacter(table)) },
@@ -7483,9 +9280,9 @@ function sheetForm(table) {
   who.node.setAttribute("aria-label", "Who rolls");
   const node = h(
     "div.stack",
-    [who, card, trait, target, defence, helpers, changes].map((each) => each.node)
+    [who, card, trait, target, defence, helpers, changes2].map((each) => each.node)
   );
-  const fields = record({ who, trait, target, defence, helpers, modifiers: changes }, node);
+  const fields = record({ who, trait, target, defence, helpers, modifiers: changes2 }, node);
   let counterTo;
   function refresh() {
     const mine = sheetsOnShow(table);
@@ -7532,7 +9329,7 @@ function sheetForm(table) {
     };
   }
   who.node.addEventListener("input", () => {
-    for (const field of [helpers, changes]) field.set();
+    for (const field of [helpers, changes2]) field.set();
     refresh();
     for (const field of [trait, target]) if (field.get() === void 0) field.set();
   });
@@ -7555,7 +9352,7 @@ function sheetForm(table) {
       counterTo = counter_to;
       fields.set({ who: attacker?.character, trait: attacker?.trait, target: defender?.character });
     },
-    rolled: () => changes.set()
+    rolled: () => changes2.set()
   };
 }
 function traitsOfParty(table) {
@@ -7616,7 +9413,7 @@ function tabs(signal, first, views) {
   const nav = h("nav", { "aria-label": "Views" }, links);
   let shown = "";
   let form = first === "roll" ? "roll" : "sheet";
-  function followAddress() {
+  function followAddress2() {
     const wanted = views.find(({ id }) => location.hash === `#${id}`)?.id ?? first;
     if (shown === wanted) return;
     main.dataset.view = nav.dataset.view = shown = wanted;
@@ -7629,8 +9426,8 @@ function tabs(signal, first, views) {
     });
     scrollTo(0, 0);
   }
-  addEventListener("hashchange", followAddress, { signal });
-  followAddress();
+  addEventListener("hashchange", followAddress2, { signal });
+  followAddress2();
   return {
     main,
     nav,
@@ -7638,7 +9435,7 @@ function tabs(signal, first, views) {
     /** @param {string} id */
     show(id) {
       location.hash = id;
-      followAddress();
+      followAddress2();
     },
     /** @param {Record<string, string>} names */
     label: (names) => views.forEach(({ id }, at) => labels[at].textContent = names[id])
@@ -7705,6 +9502,7 @@ async function tablePage(visit2) {
   const title = h("div");
   function showSettings() {
     document.title = `${log.settings.name} · Rollbook`;
+    retitle(visit2.campaign.id, log.settings.name);
     fill(title, h("h1", log.settings.name), h("p", seatName(you)));
     views.label({
       sheet: isPlayer ? "Sheet" : "Party",
@@ -7728,71 +9526,175 @@ function firstView({ you, isGm, log, characters }) {
   return hasSheets || log.settings.players_roll !== "anything" ? "sheet" : "roll";
 }
 
+// console/shell/watch.js
+function whileSeated({ signal, reopen }, token) {
+  const isOutdated = () => currentSeat().token !== token;
+  onOtherTabs(() => isOutdated() && reopen(), signal);
+  function giveUp() {
+    reopen();
+    throw new TypeError("This page's token is no longer its seat's.");
+  }
+  return (send2) => async (url, options) => {
+    if (isOutdated()) giveUp();
+    const response = await send2(url, options);
+    if (response.status === 401 && (isOutdated() || joinsBackTo(token).length)) giveUp();
+    return response;
+  };
+}
+
 // console/shell/main.js
-var RETRY_FOR_MS2 = 8e3;
+var invitation = stored("sessionStorage", "invitation");
 var visit;
 function beginVisit() {
   visit?.abort();
   const { signal } = visit = new AbortController();
+  const seat = currentSeat();
   return {
     signal,
     go,
+    follow: follow2,
     show(content) {
       if (signal.aborted) return;
       fill(fixture("page"), content);
       fill(fixture("toast"));
+      fill(fixture("announcer"));
       scrollTo(0, 0);
     },
     reopen() {
-      if (!signal.aborted) go(currentSeat());
-    },
-    fail(error) {
       if (signal.aborted) return;
-      const seat = currentSeat();
-      const refused = error instanceof UnauthenticatedError;
-      if (refused) {
-        forget(seat.token);
-        takeSeat({});
-      }
-      const next = beginVisit();
-      next.show(welcomePage(next, { error, retry: refused ? null : () => go(seat) }));
-    }
+      if (currentSeat().token) return openSeat();
+      takeSeat({});
+      showDoor(troubleNotice("signed_out"));
+    },
+    fail: (error) => signal.aborted || recover(error, seat)
   };
 }
 async function go(seat) {
+  if (!seat.token && isAdmin(currentSeat())) forgetAdmin();
   takeSeat(seat);
-  const page = beginVisit();
-  await patiently(page, (fetch2) => pageFor(seat, page, fetch2)).then(page.show, page.fail);
+  await openSeat();
 }
-async function pageFor({ token, campaign }, page, fetch2) {
-  if (!token) return welcomePage(page);
-  const network = { fetch: fetch2, WebSocket: SocketInTurn, retryFor: RETRY_FOR_MS2, waitOutProxies: true };
-  const plain2 = new Rollbook({ url: HOME, token, campaign, ...network });
+function follow2(text2, wasInAddress = false) {
+  const { code, token, tidied: tidied2, fault } = readLink(text2);
+  invitation.write(code ?? null);
+  if (token) return go({ token, tidied: tidied2, wasInAddress });
+  if (fault) takeSeat({});
+  showDoor(fault && troubleNotice(fault));
+}
+function showDoor(notice) {
+  const page = beginVisit();
+  const invite = inviteIn(invitation.read());
+  const decline = () => {
+    invitation.write(null);
+    openSeat();
+  };
+  dropOrphanedForms();
+  page.show(invite ? invitationPage(page, invite, decline, notice) : welcomePage(page, notice));
+}
+async function openSeat(notice) {
+  const seat = currentSeat();
+  if (!seat.token) return showDoor();
+  const page = beginVisit();
+  const { token, campaign, wasInAddress } = seat;
+  const guard = whileSeated(page, token);
+  try {
+    const open3 = async (fetch2) => {
+      await finishJoins(joinsBackTo(token));
+      return pageFor(page, token, newClient({ token, campaign, fetch: guard(fetch2) }));
+    };
+    const content = await patiently(page, open3);
+    if (page.signal.aborted) return;
+    invitation.write(null);
+    page.show(content);
+    if (isAdmin(seat) && wasInAddress) notice ??= troubleNotice("admin_in_history");
+    if (notice) fixture("page").querySelector("main")?.prepend(notice);
+  } catch (error) {
+    page.fail(error);
+  }
+}
+async function pageFor(page, token, plain2) {
   if (!plain2.campaign) return lobbyPage(page, plain2, token);
   const client = plain2.with({ memory: memoryFor(plain2.campaign) });
   const alarms = new Alarms(client, page);
   await alarms.reload();
   const settings = await client.getCampaign(page);
   const systems = JSON.parse(`${fixture("systems").textContent}`);
-  const isAdmin = !campaignOf(token);
-  if (!isAdmin) remember(token, settings);
-  const leave = () => go(isAdmin ? { token } : {});
+  const isAdmin2 = isAdmin({ token });
+  if (currentSeat().token !== token) page.reopen();
+  page.signal.throwIfAborted();
+  if (!isAdmin2) {
+    remember(token, settings);
+    takeSeat({ token });
+  }
+  const leave = () => go(isAdmin2 ? { token } : {});
   return tablePage({ ...page, leave, client, alarms, campaign: settings, systems });
 }
-function seatFromLink() {
-  const token = tokenIn(location.hash);
-  if (token) history.replaceState(null, "", location.pathname);
-  return token && { token };
+function recover(error, seat) {
+  const { token = "", campaign, tidied: tidied2 } = seat;
+  if (error instanceof CampaignDeletedError) {
+    dropAllOf((each) => each === `${campaign}.admin`);
+    takeSeat({ token });
+    return openSeat(troubleNotice("deleted"));
+  }
+  if (!(error instanceof UnauthenticatedError)) {
+    const advice = h("button.small", { onclick: () => openSeat() }, "Try again");
+    return showDoor(problem(error, { advice }));
+  }
+  if (tidied2) return go({ ...seat, token: tidied2, tidied: void 0 });
+  const notice = refusalOfToken(error, token);
+  if (!isAdmin(seat)) forget(token);
+  takeSeat({});
+  showDoor(notice);
+}
+function followAddress() {
+  const { hash } = location;
+  if (!isLink(hash)) return false;
+  history.replaceState(null, "", location.pathname);
+  follow2(hash, true);
+  return true;
 }
 function start() {
-  addEventListener("hashchange", () => {
-    const seat = seatFromLink();
-    if (seat) go(seat);
-  });
+  addEventListener("hashchange", followAddress);
+  onOtherTabs(dropOrphanedForms);
   applyTheme();
   ignoreHeldKeys();
-  go(seatFromLink() || currentSeat());
+  if (!followAddress()) resume();
+  dropOrphanedForms();
+  finishJoins(pendingJoins()).catch(() => {
+  });
+}
+function resume() {
+  if (!hasSat()) invitation.write(invitation.read() ?? pendingJoins()[0]?.code ?? null);
+  const seat = currentSeat();
+  takeSeat(seat);
+  if (invitation.read()) showDoor();
+  else openSeat();
 }
 export {
   start
 };
+/*! uqr 0.1.3
+
+MIT License
+
+Copyright (c) Project Nayuki
+Copyright (c) 2023 Anthony Fu <https://github.com/antfu>
+
+Permission is hereby granted, free of charge, to any person obtaining a copy
+of this software and associated documentation files (the "Software"), to deal
+in the Software without restriction, including without limitation the rights
+to use, copy, modify, merge, publish, distribute, sublicense, and/or sell
+copies of the Software, and to permit persons to whom the Software is
+furnished to do so, subject to the following conditions:
+
+The above copyright notice and this permission notice shall be included in all
+copies or substantial portions of the Software.
+
+THE SOFTWARE IS PROVIDED "AS IS", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR
+IMPLIED, INCLUDING BUT NOT LIMITED TO THE WARRANTIES OF MERCHANTABILITY,
+FITNESS FOR A PARTICULAR PURPOSE AND NONINFRINGEMENT. IN NO EVENT SHALL THE
+AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM, DAMAGES OR OTHER
+LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
+OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
+SOFTWARE.
+*/

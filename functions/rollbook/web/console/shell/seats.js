@@ -23,9 +23,6 @@ const current = stored("sessionStorage", "seat");
 const remembered = stored("localStorage", "seats");
 export const theme = stored("localStorage", "theme");
 
-/** @param {string} token */
-export const joinLink = (token) => `${HOME}#token=${token}`;
-
 /** @param {string} code */
 export const inviteLink = (code) => `${HOME}#invite=${code}`;
 
