@@ -56,6 +56,14 @@ def test_passes_again_and_again_and_leaves_no_key_live(server):
     assert [bool(key["revoked_at"]) for key in keys] == [True] * 3
 
 
+def test_another_campaign_can_stand_in_for_a_deleted_one(server):
+    admin = admin_of(server.app, CAMPAIGN)
+    admin.open_campaign(CAMPAIGN)
+    admin.delete_campaign().expect(202)
+    assert "was deleted" in smoke(server.url, exit_code=1).stderr
+    smoke(server.url, "--campaign", "smoke-2")
+
+
 def failing(suffix):
     def fault(app, event):
         if event["rawPath"].endswith(suffix):

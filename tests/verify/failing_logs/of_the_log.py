@@ -1,7 +1,6 @@
 """Forgeries of hashes, signatures, the chain, authors, the head, links and receipts."""
 
 from rollbook.proof.keyring import Keyring
-from tests.support.api import admin_of
 from tests.support.cast import FROLON
 from tests.verify.failing_logs.table import Forged, forgery, written_by
 from tests.verify.forgery import changed, nudged, signed, signed_again
@@ -119,11 +118,11 @@ def revoked_author(table):
 @forgery("chain", "after the campaign was deleted")
 def entry_after_the_deletion(table):
     """It follows a campaign_deleted entry."""
-    table.ana.roll(FROLON)
+    seq = table.ana.roll(FROLON)["seq"]
     *lines, roll = table.export()
-    last = admin_of(table.gm.app).delete_campaign().expect(202)["entry"]
-    deletion = {name: last[name] for name in roll}
-    return Forged(signed_again([*lines, deletion, roll]), last["seq"])
+    body = {"salt": roll["body"]["salt"], "by": {"name": "admin", "role": "gm"}}
+    deletion = roll | {"kind": "campaign_deleted", "author": "admin", "body": body}
+    return Forged(signed_again([*lines, deletion, roll]), seq + 1)
 
 
 @forgery("author", "Only a player or a gm")
