@@ -37,6 +37,7 @@ def test_the_gateway_may_call_the_function_of_every_route(resources):
         )
         for name, each in resources.items()
         if each["Type"] == "AWS::Lambda::Permission" and name not in template()["Resources"]
+        if each["Properties"]["Principal"] == "apigateway.amazonaws.com"
     ]
     for route, handler in handlers_by_route().items():
         patterns = [pattern for permitted, pattern in allowed if permitted == handler]
@@ -51,7 +52,14 @@ def test_cors_comes_through_unchanged(resources):
 
 def test_sam_adds_no_role_of_its_own(resources):
     roles = {name for name, each in resources.items() if each["Type"] == "AWS::IAM::Role"}
-    assert roles == {"WriteRole", "ReadRole", "OddsRole", "ConnectRole", "AnnounceRole"}
+    functions = ("Write", "Read", "Odds", "Connect", "Announce", "Erase")
+    assert roles == {f"{each}Role" for each in functions}
+
+
+def test_the_eraser_runs_every_minute(resources):
+    rule = resources["EraseFunctionEveryMinute"]["Properties"]
+    assert rule["ScheduleExpression"] == "rate(1 minute)"
+    assert [each["Arn"] for each in rule["Targets"]] == [{"Fn::GetAtt": ["EraseFunction", "Arn"]}]
 
 
 def test_the_stream_keeps_its_filter_and_its_bounds(resources):
