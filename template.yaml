@@ -625,7 +625,7 @@ Resources:
                 Action: [dynamodb:BatchGetItem]
                 Resource: !GetAtt Table.Arn
                 Condition:
-                  ForAllValues:StringLike: {dynamodb:LeadingKeys: ["campaign#*"]}
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: ["campaign#*", deleted]}
               - Effect: Allow
                 Action: [dynamodb:DeleteItem, dynamodb:Query]
                 Resource: !GetAtt Table.Arn

@@ -3,8 +3,8 @@
 import pytest
 
 from rollbook.erasing import handler
-from rollbook.erasing.dynamodb import DynamoRemover
-from rollbook.erasing.eraser import Eraser
+from rollbook.erasing.dynamodb import DynamoRemover, dynamo_eraser
+from rollbook.service import layout
 from rollbook.store.base import Unavailable
 from rollbook.store.dynamodb import DynamoStore
 from tests.faults.wire import QUERY, Wire
@@ -18,10 +18,10 @@ def store(dynamodb):
 
 
 @pytest.fixture
-def run(admin, gm, dynamodb, store, clock):
+def run(admin, gm, dynamodb, clock):
     play_on(gm, 5)
     admin.delete_campaign().expect(202)
-    eraser = Eraser(store, DynamoRemover(dynamodb, "rollbook"), clock)
+    eraser = dynamo_eraser(dynamodb, "rollbook", clock)
     return lambda: handler.work(eraser, clock)
 
 
@@ -49,6 +49,16 @@ def test_a_few_failures_are_waited_out_and_more_are_an_error(run, dynamodb, stor
     wire.script("DeleteItem", *[throttled] * 9)
     with pytest.raises(Unavailable):
         run()
+    run()
+    assert len(everything_in(store)) == 2
+
+
+@pytest.mark.parametrize(
+    "damaged", [layout.head("hen-ogledd"), layout.erasing("hen-ogledd", "contents")]
+)
+def test_a_damaged_head_or_job_stops_nothing(run, dynamodb, store, damaged):
+    item = {"pk": {"S": damaged.partition}, "sk": {"S": damaged.sort}, "data": {"S": "{"}}
+    dynamodb.put_item(TableName="rollbook", Item=item)
     run()
     assert len(everything_in(store)) == 2
 

@@ -9,7 +9,6 @@ import pytest
 
 from rollbook.erasing import sqlite as erasing
 from rollbook.service import layout
-from rollbook.store import sqlite
 from rollbook.store.base import Unavailable
 from rollbook.store.sqlite import SqliteStore
 from tests.support.api import admin_of
@@ -58,22 +57,24 @@ def test_a_damaged_document_is_erased_like_any_other(admin, gm, store, clock):
 
 
 def test_a_reader_that_pins_the_log_puts_off_the_end(admin, gm, store, clock, monkeypatch):
-    monkeypatch.setattr(sqlite, "_LOCK_WAIT_SECONDS", 0)
     monkeypatch.setattr(erasing, "_CHECKPOINT_SECONDS", 0)
     gm.invite(TELLTALE)
     admin.delete_campaign().expect(202)
     with closing(erasing.connect(store._path)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT count(*) FROM documents").fetchone()
-        with pytest.raises(Unavailable, match="write-ahead log"):
-            erase_all(store, clock)
+        sizes = set()
+        for _ in range(3):
+            with pytest.raises(Unavailable, match="write-ahead log"):
+                erase_all(store, clock)
+            sizes.add(store._path.with_suffix(".sqlite3-wal").stat().st_size)
+    assert len(sizes) == 1
     assert layout.erasing(gm.campaign, "contents") in everything_in(store)
     erase_all(store, clock)
     assert files_that_tell(store._path.parent) == []
 
 
 def test_a_log_that_is_in_use_for_a_moment_is_waited_for(gm, store, monkeypatch):
-    monkeypatch.setattr(sqlite, "_LOCK_WAIT_SECONDS", 0)
     with closing(erasing.connect(store._path)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT count(*) FROM documents").fetchone()
@@ -82,12 +83,14 @@ def test_a_log_that_is_in_use_for_a_moment_is_waited_for(gm, store, monkeypatch)
     assert store._path.with_suffix(".sqlite3-wal").stat().st_size == 0
 
 
-def test_a_server_that_is_killed_finishes_when_it_starts_again(tmp_path, rollbook_command):
+def test_a_killed_server_finishes_when_it_starts_again_despite_damage(tmp_path, rollbook_command):
     data = tmp_path / "data"
     with serving(data, command=rollbook_command) as server:
         admin = admin_of(server, "demo")
         admin.invite(TELLTALE).roll(FROLON)
         admin.delete_campaign().expect(202)
+    with closing(sqlite3.connect(data / "rollbook.sqlite3")) as database, database:
+        database.execute("UPDATE documents SET data = '{' WHERE pk = ?", [layout.ERASING])
     with serving(data, "--no-demo", command=rollbook_command) as server:
         give_up = time.monotonic() + 30
         while layout.erasing("demo", "contents") in rows_in(data / "rollbook.sqlite3"):

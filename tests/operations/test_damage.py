@@ -51,6 +51,8 @@ FATAL = {
 }
 HARMLESS = {
     "head-field": ("head", lambda it: it.replace("opened_at", "opened")),
+    "head-settings": ("head", lambda it: it.replace('"settings":{', '"settings":7,"was":{')),
+    "head-rules": ("head", lambda it: it.replace('"house_rules":', '"house_rules":[],"was":')),
     "pointer": ("index#", cut_short),
     "pointer-shape": ("index#", with_fields(seqs=3)),
     "links": (f"{ENTRY}3#", not_utf8),

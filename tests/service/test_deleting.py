@@ -194,3 +194,19 @@ class TestInMemory:
         assert held.count("campaign#a-large-one") > 100
         erase_all(store, clock)
         assert [verified(each).entries for each in live] == [2] * JOBS_AT_ONCE
+
+    def test_a_scrub_that_keeps_failing_holds_up_no_other(self, admin, store, clock):
+        class Unscrubbed(MemoryRemover):
+            def scrub(self):
+                raise Unavailable
+
+        play_on(admin.open_campaign("a-large-one"), 60)
+        admin.open_campaign()
+        for campaign in ("a-large-one", "hen-ogledd"):
+            replace(admin, campaign=campaign).delete_campaign().expect(202)
+        eraser = Eraser(store, Unscrubbed(store), clock, contents_seconds=0)
+        for _ in range(2):
+            with suppress(Unavailable):
+                while eraser.erase_some():
+                    pass
+        assert [address.partition for address in store.rows].count("campaign#a-large-one") == 1

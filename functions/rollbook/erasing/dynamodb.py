@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from rollbook.erasing.eraser import Eraser
+from rollbook.service.context import Clock
 from rollbook.store.aws import aws_failures
 from rollbook.store.base import Address, Unavailable
 from rollbook.store.deadline import check_deadline
+from rollbook.store.dynamodb import DynamoStore
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
@@ -47,3 +50,7 @@ class DynamoRemover:
 
     def scrub(self) -> None:
         """Nothing can be removed from point-in-time recovery, which lapses by itself."""
+
+
+def dynamo_eraser(client: "DynamoDBClient", table: str, clock: Clock) -> Eraser:
+    return Eraser(DynamoStore(client, table, forgiving=True), DynamoRemover(client, table), clock)

@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 from rollbook.service import layout
 from rollbook.service.context import Clock
-from rollbook.service.state import StoredState
+from rollbook.service.deleting import is_deleted
 from rollbook.store.base import Address, Store
 
 CONTENTS_SECONDS = 10
@@ -20,6 +20,7 @@ TRACES_SECONDS = 15
 JOBS_AT_ONCE = 25
 _JOBS_IN_VIEW = 500
 _LONGEST_WAIT = 1
+_RETRY_SECONDS = 30
 
 
 class Remover(Protocol):
@@ -50,6 +51,7 @@ class Eraser:
         clock: Clock,
         contents_seconds: float = CONTENTS_SECONDS,
     ) -> None:
+        """With a `forgiving` store, no damaged document stops it."""
         self._store = store
         self._remover = remover
         self._clock = clock
@@ -64,7 +66,9 @@ class Eraser:
         if jobs and not due:
             self._clock.sleep(min(_LONGEST_WAIT, *(job.due - now for job in jobs)))
         finished = [job for job in due if not self._remove_some(job)]
-        if any(job.is_contents for job in finished):
+        if emptied := [job for job in finished if job.is_contents]:
+            # Should this fail, the other jobs go on before it is tried again.
+            self._jobs |= {job.address: job._replace(due=now + _RETRY_SECONDS) for job in emptied}
             self._remover.scrub()
         if finished:
             self._remover.remove([job.address for job in finished])
@@ -78,7 +82,7 @@ class Eraser:
     def _new_job(self, address: Address) -> _Job | None:
         """The head decides, so that no stray job can cost a live campaign anything."""
         campaign = address.sort.partition("#")[0]
-        if not StoredState(self._store, campaign).deletion:
+        if not is_deleted(self._store, campaign):
             return None
         is_contents = address == layout.erasing(campaign, "contents")
         wait = self._contents_seconds if is_contents else TRACES_SECONDS

@@ -5,14 +5,13 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from rollbook.erasing.dynamodb import DynamoRemover
+from rollbook.erasing.dynamodb import dynamo_eraser
 from rollbook.erasing.eraser import Eraser
 from rollbook.inputs.model import Json
 from rollbook.service.context import Clock
 from rollbook.store.aws import aws_client
 from rollbook.store.base import Unavailable
 from rollbook.store.deadline import OutOfTime, deadline
-from rollbook.store.dynamodb import DynamoStore
 
 WORK_SECONDS = 50
 """It stops before the next run starts, which takes up where it left off."""
@@ -40,5 +39,4 @@ def work(eraser: Eraser, clock: Clock) -> None:
 
 @cache
 def eraser() -> Eraser:
-    client, table = aws_client("dynamodb"), os.environ["ROLLBOOK_TABLE"]
-    return Eraser(DynamoStore(client, table), DynamoRemover(client, table), Clock())
+    return dynamo_eraser(aws_client("dynamodb"), os.environ["ROLLBOOK_TABLE"], Clock())

@@ -30,15 +30,21 @@ class SqliteRemover:
         time.sleep(time.monotonic() - started)  # Writers poll for the lock, so leave it free.
 
     def scrub(self) -> None:
-        """Even with `secure_delete`, a row that was once moved can leave a copy behind it."""
+        """`secure_delete` would not do: a row that was once moved can leave a copy behind it."""
+        self._empty_log()  # While that cannot be done, each try would add the whole database to it.
         with self._connection() as database:
             database.execute("VACUUM")
-            give_up = time.monotonic() + _CHECKPOINT_SECONDS
-            # SQLite will not wait for a checkpoint that one of the writers has begun.
+        self._empty_log()
+
+    def _empty_log(self) -> None:
+        """A checkpoint holds up writers while it waits for readers, so each try is brief."""
+        give_up = time.monotonic() + _CHECKPOINT_SECONDS
+        with self._connection() as database:
+            database.execute("PRAGMA busy_timeout = 50")
             while database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 if time.monotonic() >= give_up:
                     raise Unavailable("SQLite: something is still using the write-ahead log")
-                time.sleep(0.1)
+                time.sleep(0.2)
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

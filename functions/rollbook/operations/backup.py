@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from rollbook.operations.checking import Checker, Condition, is_deleted
+from rollbook.operations.checking import Checker, Condition
 from rollbook.operations.deployment import Deployment
 from rollbook.operations.documents import all_but_the_head, in_chunks, is_of_an_invite, listed_in
 from rollbook.operations.replacement import usable
@@ -19,6 +19,7 @@ from rollbook.operations.source import Source, source_in, source_of
 from rollbook.operations.stored_secrets import CannotOperate, FileSecret, StoredSecret
 from rollbook.proof.keyring import Keyring
 from rollbook.service import layout
+from rollbook.service.deleting import is_deleted
 from rollbook.service.published_keys import PublishedKeys, kids_in
 from rollbook.store.base import ABSENT, Change, Document, Store
 from rollbook.store.sqlite import SqliteStore

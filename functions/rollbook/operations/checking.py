@@ -12,6 +12,7 @@ from rollbook.operations.documents import (
     data_at,
     entries_in,
     is_well_formed,
+    is_whole_campaign,
 )
 from rollbook.operations.rescue import Rescue, plan_rescue
 from rollbook.operations.seeds import commitments_in, seeds_from_recipes
@@ -19,6 +20,7 @@ from rollbook.proof.canonical import digest, sha256_hex
 from rollbook.proof.chain import header_bytes
 from rollbook.proof.keyring import Keyring
 from rollbook.service import layout
+from rollbook.service.deleting import is_deleted
 from rollbook.store.base import UNREADABLE, Store
 from rollbook.verify.files import public_keys
 from rollbook.verify.report import FAULTS, Failure, reason_for
@@ -39,14 +41,6 @@ class Condition:
     """By `kid`, the first entry of each signer that the master secret lacks."""
     doubted_signer: str | None = None
     """The one of those that is its `fault`, since no known key signed a later entry."""
-
-
-def is_deleted(store: Store, campaign: str) -> bool:
-    """Its listing tells, if its head is too damaged to."""
-    head, listing = layout.head(campaign), layout.deleted_listing(campaign)
-    found = store.get([head, listing])
-    data = found[head].data if head in found else {}
-    return "campaign" not in data and ("deleted" in data or listing in found)
 
 
 class Checker:
@@ -136,7 +130,7 @@ class Checker:
                 flawed.append(address.sort)
         listing = data_at(self._store, layout.listing(campaign))
         unlisted = ["its listing"] if listing is None or UNREADABLE in listing else []
-        partial = ["its head"] if Campaign._fields - head["campaign"].keys() else []
+        partial = [] if is_whole_campaign(head["campaign"]) else ["its head"]
         return [*unlisted, *partial, *sorted(each.sort for each in keys), *flawed]
 
 

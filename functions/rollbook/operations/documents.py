@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from rollbook.inputs.model import Json
 from rollbook.ledger.registry import COLLECTIONS, LINKS
+from rollbook.ledger.state import Commitments
 from rollbook.operations.deployment import documents_in
 from rollbook.proof.chain import Head
 from rollbook.proof.keyring import SeedRecipe
@@ -71,6 +72,21 @@ class _Head(TypedDict):
     deleted: NotRequired[None]
 
 
+class _Settings(TypedDict):
+    name: str
+    house_rules: dict[str, dict[str, str]]
+    players_enter_faces: bool
+    players_roll: NotRequired[str]
+
+
+class _Campaign(_Ending):
+    id: str
+    opened_at: str
+    settings: _Settings
+    commitments: Commitments
+    latest_at: str
+
+
 class _BesideItem(TypedDict, total=False):
     token_hash: Annotated[str, Field(pattern="^([0-9a-f]{64})?$")]
     former_tokens: list[str]
@@ -93,6 +109,7 @@ _SHAPES: dict[str | None, TypeAdapter[Any]] = {
     "index": TypeAdapter(_Pointer),
     "request": TypeAdapter(_Request),
 }
+_CAMPAIGN = TypeAdapter(_Campaign)
 _DIGEST = re.compile("[0-9a-f]{64}")
 
 
@@ -110,6 +127,15 @@ def is_well_formed(address: Address, data: Json) -> bool:
         if kind == "item":
             item_in(data, COLLECTIONS[name])
     except (ValidationError, AttributeError, KeyError, TypeError):
+        return False
+    return True
+
+
+def is_whole_campaign(campaign: Json) -> bool:
+    """The part of a head that a restore can work out again from the log."""
+    try:
+        _CAMPAIGN.validate_python(campaign, strict=True)
+    except ValidationError:
         return False
     return True
 

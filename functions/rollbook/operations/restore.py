@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from rollbook.inputs.model import Json
 from rollbook.operations.backup import DOCUMENTS, MASTER_SECRET
-from rollbook.operations.checking import Checker, Condition, is_deleted
+from rollbook.operations.checking import Checker, Condition
 from rollbook.operations.deployment import Deployment, admin_context
 from rollbook.operations.documents import all_but_the_head, data_at, in_chunks
 from rollbook.operations.rebuild import CannotRebuild, rebuild
@@ -30,7 +30,7 @@ from rollbook.operations.source import source_in
 from rollbook.operations.stored_secrets import CannotOperate, FileSecret
 from rollbook.proof.keyring import Keyring
 from rollbook.service import layout
-from rollbook.service.deleting import leave_only
+from rollbook.service.deleting import is_deleted, leave_only
 from rollbook.service.restores import note_restore
 from rollbook.service.retry import with_retries
 from rollbook.service.seeds import rotate_seeds

@@ -10,8 +10,9 @@ from rollbook.api.app import App
 from rollbook.erasing.eraser import Eraser
 from rollbook.erasing.sqlite import SqliteRemover
 from rollbook.server.data_dir import DataDir
-from rollbook.service.context import Service
+from rollbook.service.context import Clock
 from rollbook.store.base import Unavailable
+from rollbook.store.sqlite import SqliteStore
 
 CHECK_SECONDS = 1
 SQLITE_CONTENTS_SECONDS = 2
@@ -20,7 +21,7 @@ _LONGEST_PAUSE = 60
 
 
 def start_erasing(app: App, data: DataDir, table: str | None) -> None:
-    eraser = _eraser(app.service, data, table)
+    eraser = _eraser(app.service.clock, data, table)
     threading.Thread(target=_keep_erasing, args=(eraser, app.logger), daemon=True).start()
 
 
@@ -29,7 +30,7 @@ def _keep_erasing(eraser: Eraser, logger: Logger) -> NoReturn:
     while True:
         try:
             while eraser.erase_some():
-                pass
+                pause = CHECK_SECONDS
             pause = CHECK_SECONDS
         except Exception as error:
             expected = isinstance(error, Unavailable)
@@ -38,11 +39,11 @@ def _keep_erasing(eraser: Eraser, logger: Logger) -> NoReturn:
         time.sleep(pause)
 
 
-def _eraser(service: Service, data: DataDir, table: str | None) -> Eraser:
+def _eraser(clock: Clock, data: DataDir, table: str | None) -> Eraser:
     if table:
-        from rollbook.erasing.dynamodb import DynamoRemover
+        from rollbook.erasing.dynamodb import dynamo_eraser
         from rollbook.store.aws import aws_client
 
-        return Eraser(service.store, DynamoRemover(aws_client("dynamodb"), table), service.clock)
-    remover = SqliteRemover(data.database)
-    return Eraser(service.store, remover, service.clock, SQLITE_CONTENTS_SECONDS)
+        return dynamo_eraser(aws_client("dynamodb"), table, clock)
+    store = SqliteStore(data.database, forgiving=True)
+    return Eraser(store, SqliteRemover(data.database), clock, SQLITE_CONTENTS_SECONDS)
