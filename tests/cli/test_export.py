@@ -1,4 +1,5 @@
 import csv
+import errno
 import io
 import json
 import os
@@ -172,6 +173,26 @@ def test_an_export_goes_through_a_link_and_keeps_the_files_mode(shell, tmp_path)
     shell.run("export -o", str(link))
     assert link.is_symlink()
     assert (file.read_text(), stat.S_IMODE(file.stat().st_mode)) == (shell.text("export"), 0o640)
+
+
+@IN_MEMORY
+@pytest.mark.parametrize("why", [errno.EACCES, errno.EBUSY, errno.ENOSPC])
+def test_a_file_that_cannot_be_replaced_is_copied_over_unless_the_disk_is_full(
+    shell, tmp_path, monkeypatch, why
+):
+    """Root may write in any folder, so the refusals are put on."""
+    file = tmp_path / "log.jsonl"
+    file.write_text("earlier\n" * 1000)
+
+    def refuse(draft, final):
+        assert draft.is_relative_to(tmp_path) == (why != errno.EACCES)
+        raise OSError(why, os.strerror(why))
+
+    monkeypatch.setattr(os, "access", lambda *_: why != errno.EACCES)
+    monkeypatch.setattr(Path, "replace", refuse)
+    is_full = why == errno.ENOSPC
+    shell.run("export -o", str(file), exits=int(is_full))
+    assert file.read_text() == ("earlier\n" * 1000 if is_full else shell.text("export"))
 
 
 @IN_MEMORY

@@ -82,6 +82,7 @@ def test_deleting_leaves_a_file_that_verifies_to_its_last_line(shell, admin, ana
 def test_nothing_is_deleted_unless_all_is_in_order(shell, gm, file):
     file.write_text('{"format": 1, "campaign": "rheged"}\n')
     assert "--no-export" in shell.error(DELETE, **AS_ADMIN)
+    assert "needs a file" in shell.error(f"{DELETE} --export -", **AS_ADMIN)
     assert "no export of hen-ogledd" in shell.error(f"{DELETE} --export {file}", **AS_ADMIN)
     assert "Cannot write" in shell.error(f"{DELETE} --export {file}/x", exits=1, **AS_ADMIN)
     shell.error(f"{DELETE} --no-export", exits=4)

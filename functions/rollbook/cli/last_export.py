@@ -16,6 +16,8 @@ _TRIES = 3
 
 def check_may_replace(file: Path, campaign: str) -> None:
     """It may be all that is left of another."""
+    if file == Path("-"):
+        raise Failure("--export needs a file, so that the copy is on the disk before the deletion.")
     if file.exists() and _last_line(file).get("campaign") != campaign:
         raise Failure(f"{file} is there already, and is no export of {campaign}. Name another.")
 

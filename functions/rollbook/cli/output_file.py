@@ -1,7 +1,10 @@
 """Writing a file that the user named, so that it is either all new or as it was."""
 
+import errno
 import os
+import shutil
 import stat
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +13,9 @@ from typing import BinaryIO
 from rollbook.cli.failures import ExitCode, Failure
 from rollbook.operations.scratch import move_into_place, scratch_in
 from rollbook.operations.signals import unwinding_on_signals
+
+_CANNOT_BE_REPLACED = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EXDEV, errno.EBUSY)
+"""As with a file in someone else's folder, or one that is mounted into a container."""
 
 
 @contextmanager
@@ -39,9 +45,11 @@ def _names_a_descriptor(path: Path) -> bool:
 
 @contextmanager
 def _replacing(file: Path) -> Iterator[BinaryIO]:
+    folder = file.parent
     if file.exists():
         os.close(os.open(file, os.O_WRONLY))  # A rename would not respect a read-only file.
-    with unwinding_on_signals(), scratch_in(file.parent) as scratch:
+        folder = folder if os.access(folder, os.W_OK) else Path(tempfile.gettempdir())
+    with unwinding_on_signals(), scratch_in(folder) as scratch:
         draft = scratch / "draft"
         with draft.open("wb") as output:
             wanted = (file if file.exists() else draft).stat()
@@ -54,4 +62,16 @@ def _replacing(file: Path) -> Iterator[BinaryIO]:
                 os.chown(draft, -1, wanted.st_gid)
                 os.chown(draft, wanted.st_uid, -1)
         draft.chmod(stat.S_IMODE(wanted.st_mode))
-        move_into_place(draft, file)
+        try:
+            move_into_place(draft, file)
+        except OSError as error:
+            if error.errno not in _CANNOT_BE_REPLACED:
+                raise
+            _copy_over(draft, file)
+
+
+def _copy_over(draft: Path, file: Path) -> None:
+    with draft.open("rb") as whole, file.open("wb") as output:
+        shutil.copyfileobj(whole, output)
+        output.flush()
+        os.fsync(output.fileno())

@@ -29,7 +29,7 @@ def report(outcome: Outcome, folder: Path, options: str, *, exports: Path | None
     if outcome.result is Result.RESTORED:
         tell(f"{campaign}: restored up to entry {outcome.restored_to}.")
         if condition.fault:
-            tell(f"  Any later entries are lost, as {condition.fault}.")
+            tell(f"  It stops there, as {condition.fault}. Any later entries are lost.")
         if condition.flawed:
             tell(f"  The log was enough to do without what is damaged: {flaws_of(condition)}.")
         if outcome.from_later_version:
