@@ -184,6 +184,14 @@ class TestInMemory:
         key = gm.join(invite, key="k").expect(201)
         assert gm.join(invite, key="k").expect(200) == key
 
+    @pytest.mark.parametrize("ending", ["replaced", "invited back"])
+    def test_an_old_link_does_not_take_a_seat_that_has_a_new_token(self, gm, ana, ending):
+        old = gm.invite_back(ana)
+        end(gm, ana, ending)
+        assert why(gm.join(old)) == "invite_withdrawn"
+        assert open_ids(gm) == []
+        assert gm.seated(gm.join(gm.invite_back(ana))).id == ana.id
+
     def test_a_revoked_key_is_not_invited_back(self, gm, ana):
         invite = gm.invite_back(ana)
         end(gm, ana, "revoked")

@@ -17,6 +17,7 @@ class Invite(NamedTuple):
     uses: int
     made_by: str
     maker_token_from: int | None
+    key_token_from: int | None
     expires: tuple[float, float]
     """At the earliest and at the latest, since it was made at some time during a request."""
     used: int = 0
@@ -28,6 +29,7 @@ class Invite(NamedTuple):
             self.withdrawn
             or not state.revoked.isdisjoint((self.made_by, self.key))
             or state.token_from.get(self.made_by) != self.maker_token_from
+            or state.token_from.get(self.key) != self.key_token_from
         )
         reasons = {"invite_spent": self.used >= self.uses, "invite_withdrawn": withdrawn}
         return {reason for reason, holds in reasons.items() if holds}
@@ -105,5 +107,6 @@ def _made(state, exchange):
         uses=asked.get("uses", 1),
         made_by=maker,
         maker_token_from=state.token_from.get(maker),
+        key_token_from=state.token_from.get(asked.get("key")),
         expires=(exchange.asked_at + ahead, exchange.answered_at + ahead),
     )

@@ -150,6 +150,7 @@ def _new(context: Context, writer: Writer, asked: Invitation) -> Invite:
         expires_at=timestamp(expires),
         recipe=writer.new_recipe(),
         maker_token=state.token_hash(caller.key.id),
+        key_token=state.token_hash(asked.key) if asked.key else "",
     )
     by_admin = ADMIN.id in (caller.key.id, caller.via)
     return made._replace(admin_mark=made.mark(context.token or "")) if by_admin else made

@@ -38,6 +38,8 @@ class Invite(NamedTuple):
     """The hash that its maker's key had. It is empty for the admin."""
     admin_mark: str | None = None
     """The `mark` of the admin token, if that made it, as itself or not."""
+    key_token: str = ""
+    """The hash that its `key` had, so that no old link can take the seat from its next holder."""
     code_hash: str = ""
     used: int = 0
     withdrawn: bool = False
@@ -82,6 +84,7 @@ class Invite(NamedTuple):
             not self.withdrawn
             and all(key and not key.revoked_at for key in keys)
             and state.token_hash(self.made_by) == self.maker_token
+            and (not self.key or state.token_hash(self.key) == self.key_token)
             and (
                 self.admin_mark is None
                 or service.vault.admin_token_fits(lambda it: self.mark(it) == self.admin_mark)

@@ -2,7 +2,7 @@
 
 import { TemporaryError } from "../../rollbook.js";
 import { showInvite, showToken } from "../invites/handing-over.js";
-import { inviteBack, withdrawInvitesTo } from "../invites/making.js";
+import { inviteBack } from "../invites/making.js";
 import { oneOf } from "../shared/choices.js";
 import { confirmThen } from "../shared/dialogs.js";
 import { h } from "../shared/dom.js";
@@ -37,11 +37,10 @@ export function newLink(table, invites, key) {
     verb: "Make the link",
   };
   const dialog = confirmThen(question, async (once) => {
-    const signsOut = field.get();
-    const invite = await inviteBack(table, { key: key.id }, once).finally(invites.refresh);
-    // No one keeps this token: it only ends the old one.
-    if (signsOut) await client.replaceToken(key.id, once);
+    // No one keeps this token: it only ends the old one. Made later, it would withdraw the invite.
+    if (field.get()) await client.replaceToken(key.id, once);
     log.poll();
+    const invite = await inviteBack(table, { key: key.id }, once).finally(invites.refresh);
     return () => showInvite(invite);
   });
 }
@@ -90,8 +89,8 @@ function newToken({ client, log }, invites, { id, name }) {
     verb: "Replace",
   };
   confirmThen(question, async (once) => {
-    await withdrawInvitesTo(client, id).finally(invites.refresh);
     const token = await tokenOf(client, await client.replaceToken(id, once));
+    invites.refresh();
     log.poll();
     return () => showToken(name, token);
   });

@@ -42,20 +42,15 @@ export function codeReader(maker, id) {
 }
 
 /**
- * Whoever has an earlier one could take the seat back, so only the newest stays open.
+ * Whoever has an earlier one could take the seat first, so only the newest stays open.
  * @param {Maker} maker
  * @param {{key: string, hours?: number}} request
  * @param {Once} once
  */
 export async function inviteBack(maker, request, once) {
   const invite = await makeInvite(maker, request, once);
-  await withdrawInvitesTo(maker.client, request.key, invite.id);
-  return invite;
-}
-
-/** @param {Rollbook} client @param {string} key @param {string} [except] An invite's id. */
-export async function withdrawInvitesTo(client, key, except) {
-  for await (const invite of client.invites()) {
-    if (invite.key === key && invite.id !== except) await client.withdrawInvite(invite.id);
+  for await (const { id, key } of maker.client.invites()) {
+    if (key === request.key && id !== invite.id) await maker.client.withdrawInvite(id);
   }
+  return invite;
 }
