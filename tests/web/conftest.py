@@ -24,6 +24,8 @@ PLAYWRIGHTS = (
 CHROMIUM_FLAGS = [
     f"--disable-features={POPUPS},{PLAYWRIGHTS}",
     "--disable-gpu",
+    # A click waits for two frames, and a tab that is behind another would get one a second.
+    "--disable-frame-rate-limit",
     "--disable-quic",
     "--no-first-run",
     "--no-proxy-server",

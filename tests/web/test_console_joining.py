@@ -104,7 +104,7 @@ def test_an_invite_spends_one_seat_and_only_when_she_presses(visit, server, gm):
     expect(button(other, "Join")).to_have_count(0)
     button(other, "Open Hen Ogledd as Ana").click()
     expect_seat(other, "Ana")
-    other.close()
+    open_link(other, link)
     open_link(page, link)
     expect(button(page, "Open Hen Ogledd as Ana")).to_be_visible()
     page.get_by_text("Join as someone else").click()
@@ -120,7 +120,8 @@ def test_an_invite_spends_one_seat_and_only_when_she_presses(visit, server, gm):
         expect(page.get_by_role("dialog")).not_to_contain_text("history")
         confirm(page, "Forget")
         expect(cross(page, name)).to_have_count(0)
-    assert gm.campaign not in stored(page)
+    expect(field(other, "Join link or token")).to_be_visible()
+    assert gm.campaign not in stored(page) + stored(other)
     open_link(page, link)
     expect(field(page, "Your name")).to_have_value("")
     assert names(gm) == ["Ana", "Bo", "GM"]
@@ -157,6 +158,21 @@ def test_a_join_whose_answer_is_lost_is_finished_by_the_next_tab(visit, server, 
     assert "rbi." not in stored(tab)
 
 
+def test_a_join_that_is_answered_late_takes_its_place_among_her_tables(visit, gm):
+    page = visit(gm)
+    button(page, "Leave").click()
+    paste(page, invite(gm, name="Ana")["code"])
+    held = []
+    page.route("**/join", lambda route: held.append(route))
+    page.get_by_text("Join as someone else").click()
+    button(page, "Join").click()
+    button(page, "Not now").click()
+    expect(button(page, f"Finish joining {gm.campaign}")).to_be_visible()
+    held[0].continue_()
+    expect(button(page, "Open Hen Ogledd as Ana")).to_be_visible()
+    expect(page.get_by_text("Joining has had no answer")).to_have_count(0)
+
+
 def test_every_tab_follows_a_seat_to_its_new_token_with_its_unsent_roll(visit, gm):
     ana = gm.invite("Ana")
     page = visit(ana, own=True)
@@ -167,7 +183,7 @@ def test_every_tab_follows_a_seat_to_its_new_token_with_its_unsent_roll(visit, g
         button(page, "Roll").click()
 
     other = new_tab(page, f"#invite={invite(gm, key=ana.id)['code']}")
-    expect(other.get_by_text("Any other device that has it is signed out.")).to_be_visible()
+    expect(other.get_by_text("Any other device in that seat is signed out.")).to_be_visible()
     page.route("**/v1/**", lambda route: held.append(route))
     lose_answers(other, "**/join")
     button(other, "Take my seat").click()
@@ -231,6 +247,19 @@ def test_a_double_tap_forgets_nothing_unasked(visit, gm):
     double_tap(page, button(dialog, "Forget"), lambda: expect(cross(page, "Bo")).to_have_count(0))
     expect(dialog).to_have_count(0)
     expect(button(page, "Open Hen Ogledd as Ana")).to_be_visible()
+
+
+def test_a_double_tap_on_a_table_rolls_nothing_there(visit, gm):
+    page = visit(gm.invite("Ana"), **PHONE)
+    button(page, "Leave").click()
+    sent = writes_by(page)
+    button(page, "Open Hen Ogledd as Ana").click(trial=True)
+    page.evaluate("stopTime()")
+    button(page, "Open Hen Ogledd as Ana").click()
+    button(page, "Roll").click(force=True)
+    page.evaluate("goOn()")
+    button(page, "Roll").click(trial=True)
+    assert sent == []
 
 
 def test_the_admin_is_told_of_her_history_and_of_a_deletion_and_leaves_every_tab(visit, server, gm):

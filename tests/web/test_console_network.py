@@ -102,6 +102,6 @@ def test_the_counts_the_review_and_a_search_come_back_by_themselves(visit, gm):
     comes_back("Fairness", "**/stats", STRANGERS[0], lambda: go_to(page, "Fairness"), "d6")
     comes_back("Review", "**/review", TOO_OFTEN, lambda: go_to(page, "Review"), "Nothing to ask")
     go_to(page, "Log")
-    button(page, "Filters").click()
+    button(region(page, "Log"), "Filters").click()
     tag = field(page, "Tag")
     comes_back("Log", "**/rolls?*", STRANGERS[0], lambda: tag.fill("x"), "No rolls match")

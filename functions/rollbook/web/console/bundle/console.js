@@ -3060,10 +3060,6 @@ function switchTheme() {
   applyTheme();
 }
 function topBar({ title, nav, tools, leave }) {
-  const onLeave = () => {
-    pausePresses();
-    leave?.();
-  };
   return h(
     "header.top",
     h("img.logo", { src: fixture("icon").getAttribute("href"), alt: "" }),
@@ -3071,7 +3067,7 @@ function topBar({ title, nav, tools, leave }) {
     nav,
     tools,
     iconButton("theme", "Switch between light and dark", switchTheme),
-    leave && iconButton("leave", "Leave", onLeave)
+    leave && iconButton("leave", "Leave", leave)
   );
 }
 function panel(title, ...content) {
@@ -3169,6 +3165,8 @@ var newClient = (options) => new Rollbook({
 // console/welcome/joining.js
 var kept = stored("localStorage", "joins");
 var sending = /* @__PURE__ */ new Map();
+var sends = new EventTarget();
+var onJoinEnded = (listener, signal) => sends.addEventListener("end", listener, { signal });
 var pendingJoins = () => kept.read() ?? [];
 var pendingJoin = (code) => pendingJoins().find((each) => each.code === code);
 var joinsBackTo = (token) => pendingJoins().filter(
@@ -3199,7 +3197,11 @@ async function join(codeOrLink, name) {
 }
 function finish(pending) {
   const { idempotencyKey } = pending;
-  const sent = sending.get(idempotencyKey) ?? send(pending).finally(() => sending.delete(idempotencyKey));
+  const end = () => {
+    sending.delete(idempotencyKey);
+    sends.dispatchEvent(new Event("end"));
+  };
+  const sent = sending.get(idempotencyKey) ?? send(pending).finally(end);
   sending.set(idempotencyKey, sent);
   return sent;
 }
@@ -3292,22 +3294,40 @@ function evidenceButton(client) {
 
 // console/shared/shield.js
 var SHIELD_MS = 800;
+var CONTROLS = "a, button, input, label, select, summary";
 var timer2;
+var lastPress = {};
 var beganShielded = false;
+function watchPresses() {
+  addEventListener("pointerdown", notePointer, true);
+  addEventListener("keydown", noteKey, true);
+  for (const name of ["mousedown", "click"]) addEventListener(name, swallow, true);
+}
 function raiseShield() {
-  const { classList } = fixture("page");
+  const { classList, style } = fixture("page");
+  const { x, y } = lastPress;
+  style.setProperty("--tap-x", `${x ?? -innerWidth}px`);
+  style.setProperty("--tap-y", `${y ?? -innerHeight}px`);
   classList.add("shielded");
   clearTimeout(timer2);
   timer2 = setTimeout(() => classList.remove("shielded"), SHIELD_MS);
-  for (const name of ["pointerdown", "keydown"]) addEventListener(name, noteStart, true);
-  for (const name of ["mousedown", "click"]) addEventListener(name, swallow, true);
 }
-var isShielded = () => fixture("page").matches(".shielded, :has(> dialog:not([open]))");
-function noteStart(event) {
-  if (!(event instanceof KeyboardEvent && event.repeat)) beganShielded = isShielded();
+var isShielded = () => fixture("page").matches(".shielded");
+var isClosing = () => fixture("page").matches(":has(> dialog:not([open]))");
+var isOn = ({ target }, selector) => target instanceof Element && !!target.closest(selector);
+function notePointer(event) {
+  beganShielded = isClosing() || isShielded() && !isOn(event, CONTROLS);
+  lastPress = { x: event.clientX, y: event.clientY };
+}
+function noteKey(event) {
+  if (event.repeat) return;
+  const isSecond = event.key === lastPress.key;
+  beganShielded = isClosing() || isShielded() && (isSecond || isOn(event, "dialog button"));
+  lastPress = { key: event.key };
 }
 function swallow(event) {
-  if (!event.isTrusted || !(beganShielded || isShielded())) return;
+  const isStopped = beganShielded || isClosing() || isOn(event, ".shielded dialog button");
+  if (!event.isTrusted || !isStopped) return;
   event.preventDefault();
   event.stopPropagation();
   if (event.type === "click") beganShielded = false;
@@ -3319,6 +3339,7 @@ function showDialog(title, ...content) {
   const dialog = h("dialog.card", { "aria-labelledby": id }, h("h2", { id }, title), content);
   dialog.addEventListener("close", () => {
     raiseShield();
+    pausePresses();
     if (!dialog.open) dialog.remove();
   });
   return open(dialog);
@@ -4172,7 +4193,7 @@ function factsOf({ key, name, role, uses, used, expires_at }) {
 function adviceOn({ key, name, role }) {
   if (name) {
     const others = key ? " Any other device in that seat is then signed out." : "";
-    return `Whoever uses it first is ${isolated(name)}, so send it privately.${others}`;
+    return `Whoever uses it first takes the seat, so send it privately.${others}`;
   }
   const where = role in ROLE_WARNINGS ? "Send it privately" : "Post it for the table, or let them scan it";
   return `${where}. Whoever opens it gives a name, and is seated.`;
@@ -4222,7 +4243,7 @@ function handOver({ title, label, value, verb, url }, content) {
   );
   const dialog = showDialog(
     title,
-    h("div.stack", content, input, h("div.stack.foot.outcome", outcome, buttons2))
+    h("div.stack", content, input, h("div.stack.foot.handing-over", outcome, buttons2))
   );
 }
 
@@ -4315,13 +4336,10 @@ function codeReader(maker, id) {
 }
 async function inviteBack(maker, request2, once) {
   const invite = await makeInvite(maker, request2, once);
-  await withdrawInvitesTo(maker.client, request2.key, invite.id);
-  return invite;
-}
-async function withdrawInvitesTo(client, key, except) {
-  for await (const invite of client.invites()) {
-    if (invite.key === key && invite.id !== except) await client.withdrawInvite(invite.id);
+  for await (const { id, key } of maker.client.invites()) {
+    if (key === request2.key && id !== invite.id) await maker.client.withdrawInvite(id);
   }
+  return invite;
 }
 
 // console/shared/choices.js
@@ -4651,9 +4669,13 @@ function yourTables(page, onForgetting) {
     fill(node, rows.length > 0 && panel("Your tables", h("ul.roster", rows)));
   });
   const refresh = () => draw([pendingJoins(), rememberedSeats()]);
-  refresh();
+  function readAfresh() {
+    refresh();
+    readTitles(page.signal).then(refresh);
+  }
+  readAfresh();
+  onJoinEnded(readAfresh, page.signal);
   onOtherTabs(refresh, page.signal);
-  readTitles(page.signal).then(refresh);
   return node;
 }
 async function readTitles(signal) {
@@ -4749,7 +4771,7 @@ var refusalOfInvite = (error) => refusal(error, "unknown_invite");
 var NAME_HINT = "An alias will do. Everyone at the table sees this name, and the log keeps it for good.";
 var ABOUT = {
   named: "Your GM has chosen your name. Joining seats you on this device.",
-  key: "This invite moves your seat to this device. Any other device that has it is signed out."
+  key: "This invite seats you on this device. Any other device in that seat is signed out."
 };
 var UNANSWERED2 = "Your seat may be waiting. Trying again cannot take a second one.";
 function invitationPage(page, invite, decline, notice) {
@@ -4758,22 +4780,28 @@ function invitationPage(page, invite, decline, notice) {
   const joining = joinForm(page, invite);
   const choices = h("div.stack");
   const subtitle = h("p.muted");
+  const gaveSeat = () => seatsAt(campaign).some((seat) => seat.invite === idOf(code));
   const draw = whenChanged((seats) => {
     fill(subtitle, "Table: ", h("strong", seats[0]?.title ?? campaign));
     if (!seats.length || pendingJoin(code)) return fill(choices, h("section.card", joining));
     pausePresses();
     const rows = seats.map((seat) => seatRow(page, seat, { isPrimary: true }));
-    const other = kind === "key" ? !seats.some((seat) => seat.invite === idOf(code)) && h("section.card", joining) : h("details.card.extras", h("summary", "Join as someone else"), joining);
+    const other = kind === "key" ? !gaveSeat() && h("section.card", joining) : h("details.card.extras", h("summary", "Join as someone else"), joining);
     fill(choices, panel("You have a seat here already", h("ul.roster", rows)), other);
   });
   draw(seatsAt(campaign));
-  onOtherTabs(() => draw(seatsAt(campaign)), page.signal);
+  let hadSeat = gaveSeat();
+  onOtherTabs(() => {
+    if (hadSeat && !gaveSeat()) return decline();
+    hadSeat = gaveSeat();
+    draw(seatsAt(campaign));
+  }, page.signal);
   return [
     topBar({ title: h("p.brand", "Rollbook") }),
     h(
       "main.doorway",
       handOf([6, 3, 3, 5]),
-      h("h1", kind === "key" ? "Welcome back" : "You are invited"),
+      h("h1", kind === "key" ? "Your seat is ready" : "You are invited"),
       subtitle,
       notice,
       choices,
@@ -4797,7 +4825,6 @@ function joinForm({ go: go2, signal }, { code, form: kind }) {
     if (kind === "open" && !name.get()) throw new Mistake("/name", "Give a name, or an alias.");
     try {
       const { token } = await join(code, fields.get().name);
-      pausePresses();
       if (!signal.aborted) await go2({ token });
     } catch (error) {
       showPending();
@@ -4902,7 +4929,6 @@ function welcomePage(page, notice) {
   });
   const onsubmit = (event) => {
     event.preventDefault();
-    pausePresses();
     page.follow(link.get() ?? "");
   };
   const evidence = evidenceKept(page.signal);
@@ -6480,10 +6506,9 @@ function newLink(table, invites, key) {
     verb: "Make the link"
   };
   const dialog = confirmThen(question, async (once) => {
-    const signsOut = field.get();
-    const invite = await inviteBack(table, { key: key.id }, once).finally(invites.refresh);
-    if (signsOut) await client.replaceToken(key.id, once);
+    if (field.get()) await client.replaceToken(key.id, once);
     log.poll();
+    const invite = await inviteBack(table, { key: key.id }, once).finally(invites.refresh);
     return () => showInvite(invite);
   });
 }
@@ -6520,8 +6545,8 @@ function newToken({ client, log }, invites, { id, name }) {
     verb: "Replace"
   };
   confirmThen(question, async (once) => {
-    await withdrawInvitesTo(client, id).finally(invites.refresh);
     const token = await tokenOf(client, await client.replaceToken(id, once));
+    invites.refresh();
     log.poll();
     return () => showToken(name, token);
   });
@@ -9546,6 +9571,7 @@ function whileSeated({ signal, reopen }, token) {
 var invitation = stored("sessionStorage", "invitation");
 var visit;
 function beginVisit() {
+  if (visit) pausePresses();
   visit?.abort();
   const { signal } = visit = new AbortController();
   const seat = currentSeat();
@@ -9593,7 +9619,10 @@ function showDoor(notice) {
 }
 async function openSeat(notice) {
   const seat = currentSeat();
-  if (!seat.token) return showDoor();
+  if (!seat.token) {
+    takeSeat({});
+    return showDoor();
+  }
   const page = beginVisit();
   const { token, campaign, wasInAddress } = seat;
   const guard = whileSeated(page, token);
@@ -9658,6 +9687,7 @@ function start() {
   onOtherTabs(dropOrphanedForms);
   applyTheme();
   ignoreHeldKeys();
+  watchPresses();
   if (!followAddress()) resume();
   dropOrphanedForms();
   finishJoins(pendingJoins()).catch(() => {

@@ -64,6 +64,6 @@ function handOver({ title, label, value, verb, url }, content) {
   );
   const dialog = showDialog(
     title,
-    h("div.stack", content, input, h("div.stack.foot.outcome", outcome, buttons)),
+    h("div.stack", content, input, h("div.stack.foot.handing-over", outcome, buttons)),
   );
 }

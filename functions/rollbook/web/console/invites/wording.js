@@ -29,7 +29,7 @@ export function factsOf({ key, name, role, uses, used, expires_at }) {
 export function adviceOn({ key, name, role }) {
   if (name) {
     const others = key ? " Any other device in that seat is then signed out." : "";
-    return `Whoever uses it first is ${isolated(name)}, so send it privately.${others}`;
+    return `Whoever uses it first takes the seat, so send it privately.${others}`;
   }
   const where =
     role in ROLE_WARNINGS ? "Send it privately" : "Post it for the table, or let them scan it";

@@ -3,7 +3,7 @@
 import { newIdempotencyKey, TemporaryError } from "../../rollbook.js";
 import { fill, fixture, h, newId } from "./dom.js";
 import { toast } from "./notices.js";
-import { action } from "./presses.js";
+import { action, pausePresses } from "./presses.js";
 import { raiseShield, SHIELD_MS } from "./shield.js";
 
 /** @param {string} title @param {...unknown} content */
@@ -12,6 +12,7 @@ export function showDialog(title, ...content) {
   const dialog = h("dialog.card", { "aria-labelledby": id }, h("h2", { id }, title), content);
   dialog.addEventListener("close", () => {
     raiseShield();
+    pausePresses(); // It may have gone by itself, from under a finger.
     if (!dialog.open) dialog.remove();
   });
   return open(dialog);

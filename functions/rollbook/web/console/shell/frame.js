@@ -2,7 +2,6 @@
 
 import { fixture, h } from "../shared/dom.js";
 import { iconButton } from "../shared/fields.js";
-import { pausePresses } from "../shared/presses.js";
 import { theme } from "./seats.js";
 
 export function applyTheme() {
@@ -18,10 +17,6 @@ function switchTheme() {
 
 /** @param {{title: unknown, nav?: unknown, tools?: unknown, leave?: () => unknown}} parts */
 export function topBar({ title, nav, tools, leave }) {
-  const onLeave = () => {
-    pausePresses(); // The next page may have its own Leave in the same place.
-    leave?.();
-  };
   return h(
     "header.top",
     h("img.logo", { src: fixture("icon").getAttribute("href"), alt: "" }),
@@ -29,7 +24,7 @@ export function topBar({ title, nav, tools, leave }) {
     nav,
     tools,
     iconButton("theme", "Switch between light and dark", switchTheme),
-    leave && iconButton("leave", "Leave", onLeave),
+    leave && iconButton("leave", "Leave", leave),
   );
 }
 

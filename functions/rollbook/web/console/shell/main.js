@@ -6,7 +6,8 @@ import { memoryFor } from "../alarms/memory.js";
 import { lobbyPage } from "../lobby/lobby.js";
 import { fill, fixture, h } from "../shared/dom.js";
 import { problem } from "../shared/notices.js";
-import { ignoreHeldKeys } from "../shared/presses.js";
+import { ignoreHeldKeys, pausePresses } from "../shared/presses.js";
+import { watchPresses } from "../shared/shield.js";
 import { dropAllOf, onOtherTabs, stored } from "../shared/storage.js";
 import { invitationPage } from "../welcome/invitation.js";
 import { finishJoins, joinsBackTo, pendingJoins } from "../welcome/joining.js";
@@ -47,6 +48,7 @@ let visit;
 
 /** @returns {Page} */
 function beginVisit() {
+  if (visit) pausePresses(); // The next page's buttons are about to come under the finger.
   visit?.abort();
   const { signal } = (visit = new AbortController());
   const seat = seats.currentSeat();
@@ -103,7 +105,10 @@ function showDoor(notice) {
 /** @param {HTMLElement} [notice] For the admin, above the campaigns. */
 async function openSeat(notice) {
   const seat = seats.currentSeat();
-  if (!seat.token) return showDoor();
+  if (!seat.token) {
+    seats.takeSeat({}); // This tab may still name one that has been forgotten.
+    return showDoor();
+  }
   const page = beginVisit();
   const { token, campaign, wasInAddress } = seat;
   const guard = whileSeated(page, token);
@@ -178,6 +183,7 @@ export function start() {
   onOtherTabs(seats.dropOrphanedForms);
   applyTheme();
   ignoreHeldKeys();
+  watchPresses();
   if (!followAddress()) resume();
   seats.dropOrphanedForms();
   finishJoins(pendingJoins()).catch(() => {}); // What fails is offered among her tables.

@@ -22,7 +22,7 @@ const NAME_HINT =
   "An alias will do. Everyone at the table sees this name, and the log keeps it for good.";
 const ABOUT = {
   named: "Your GM has chosen your name. Joining seats you on this device.",
-  key: "This invite moves your seat to this device. Any other device that has it is signed out.",
+  key: "This invite seats you on this device. Any other device in that seat is signed out.",
 };
 const UNANSWERED = "Your seat may be waiting. Trying again cannot take a second one.";
 
@@ -38,6 +38,7 @@ export function invitationPage(page, invite, decline, notice) {
   const joining = joinForm(page, invite);
   const choices = h("div.stack");
   const subtitle = h("p.muted");
+  const gaveSeat = () => seatsAt(campaign).some((seat) => seat.invite === idOf(code));
 
   // A seat that she has comes first, so that opening the link again next week spends no other.
   const draw = whenChanged((/** @type {RememberedSeat[]} */ seats) => {
@@ -47,18 +48,25 @@ export function invitationPage(page, invite, decline, notice) {
     const rows = seats.map((seat) => seatRow(page, seat, { isPrimary: true }));
     const other =
       kind === "key"
-        ? !seats.some((seat) => seat.invite === idOf(code)) && h("section.card", joining)
+        ? !gaveSeat() && h("section.card", joining)
         : h("details.card.extras", h("summary", "Join as someone else"), joining);
     fill(choices, panel("You have a seat here already", h("ul.roster", rows)), other);
   });
   draw(seatsAt(campaign));
-  onOtherTabs(() => draw(seatsAt(campaign)), page.signal);
+
+  // When another tab forgets the seat that this invite gave, its code must not stay behind here.
+  let hadSeat = gaveSeat();
+  onOtherTabs(() => {
+    if (hadSeat && !gaveSeat()) return decline();
+    hadSeat = gaveSeat();
+    draw(seatsAt(campaign));
+  }, page.signal);
   return [
     topBar({ title: h("p.brand", "Rollbook") }),
     h(
       "main.doorway",
       handOf([6, 3, 3, 5]),
-      h("h1", kind === "key" ? "Welcome back" : "You are invited"),
+      h("h1", kind === "key" ? "Your seat is ready" : "You are invited"),
       subtitle,
       notice,
       choices,
@@ -87,7 +95,6 @@ function joinForm({ go, signal }, { code, form: kind }) {
     if (kind === "open" && !name.get()) throw new Mistake("/name", "Give a name, or an alias.");
     try {
       const { token } = await join(code, fields.get().name);
-      pausePresses(); // The table's buttons are about to come under the finger.
       if (!signal.aborted) await go({ token });
     } catch (error) {
       showPending();

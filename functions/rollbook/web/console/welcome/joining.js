@@ -15,6 +15,10 @@ import { remember, seatsAt, seatWith } from "../shell/seats.js";
 const kept = stored("localStorage", "joins");
 /** @type {Map<string, Promise<JoinedKey>>} By idempotency key. */
 const sending = new Map();
+const sends = new EventTarget();
+
+/** A join may outlast the page that began it. @param {() => unknown} listener @param {AbortSignal} signal */
+export const onJoinEnded = (listener, signal) => sends.addEventListener("end", listener, { signal });
 
 /** Those that were sent, and have had no answer. @returns {Join[]} */
 export const pendingJoins = () => kept.read() ?? [];
@@ -68,8 +72,11 @@ export async function join(codeOrLink, name) {
 /** With one request for all who wait on it in this tab. @param {Join} pending */
 function finish(pending) {
   const { idempotencyKey } = pending;
-  const sent =
-    sending.get(idempotencyKey) ?? send(pending).finally(() => sending.delete(idempotencyKey));
+  const end = () => {
+    sending.delete(idempotencyKey);
+    sends.dispatchEvent(new Event("end"));
+  };
+  const sent = sending.get(idempotencyKey) ?? send(pending).finally(end);
   sending.set(idempotencyKey, sent);
   return sent;
 }

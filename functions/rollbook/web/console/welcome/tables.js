@@ -10,7 +10,7 @@ import { newClient } from "../shell/client.js";
 import { panel } from "../shell/frame.js";
 import { rememberedSeats, retitle, seatWith } from "../shell/seats.js";
 import { abandonJoin, forgetSeat } from "./forgetting.js";
-import { pendingJoins } from "./joining.js";
+import { onJoinEnded, pendingJoins } from "./joining.js";
 
 /** @import { Page } from "../shell/main.js" */
 /** @import { RememberedSeat } from "../shell/seats.js" */
@@ -46,9 +46,13 @@ export function yourTables(page, onForgetting) {
     fill(node, rows.length > 0 && panel("Your tables", h("ul.roster", rows)));
   });
   const refresh = () => draw([pendingJoins(), rememberedSeats()]);
-  refresh();
+  function readAfresh() {
+    refresh();
+    readTitles(page.signal).then(refresh);
+  }
+  readAfresh();
+  onJoinEnded(readAfresh, page.signal);
   onOtherTabs(refresh, page.signal);
-  readTitles(page.signal).then(refresh);
   return node;
 }
 

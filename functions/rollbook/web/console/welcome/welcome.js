@@ -3,7 +3,6 @@
 import { handOf } from "../shared/dice.js";
 import { h } from "../shared/dom.js";
 import { text } from "../shared/fields.js";
-import { pausePresses } from "../shared/presses.js";
 import { panel, topBar } from "../shell/frame.js";
 import { evidenceKept } from "./evidence-kept.js";
 import { yourTables } from "./tables.js";
@@ -18,7 +17,6 @@ export function welcomePage(page, notice) {
   });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    pausePresses(); // An invitation's own button may come under the finger.
     page.follow(link.get() ?? "");
   };
   const evidence = evidenceKept(page.signal);
