@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 from rollbook.service import layout
 from rollbook.service.context import Clock
-from rollbook.service.deleting import is_deleted
+from rollbook.service.state import is_deleted
 from rollbook.store.base import Address, Store
 
 CONTENTS_SECONDS = 10

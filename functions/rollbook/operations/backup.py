@@ -19,8 +19,8 @@ from rollbook.operations.source import Source, source_in, source_of
 from rollbook.operations.stored_secrets import CannotOperate, FileSecret, StoredSecret
 from rollbook.proof.keyring import Keyring
 from rollbook.service import layout
-from rollbook.service.deleting import is_deleted
 from rollbook.service.published_keys import PublishedKeys, kids_in
+from rollbook.service.state import is_deleted
 from rollbook.store.base import ABSENT, Change, Document, Store
 from rollbook.store.sqlite import SqliteStore
 from rollbook.verify.report import FAULTS

@@ -20,7 +20,7 @@ from rollbook.proof.canonical import digest, sha256_hex
 from rollbook.proof.chain import header_bytes
 from rollbook.proof.keyring import Keyring
 from rollbook.service import layout
-from rollbook.service.deleting import is_deleted
+from rollbook.service.state import is_deleted
 from rollbook.store.base import UNREADABLE, Store
 from rollbook.verify.files import public_keys
 from rollbook.verify.report import FAULTS, Failure, reason_for

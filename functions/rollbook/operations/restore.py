@@ -30,11 +30,11 @@ from rollbook.operations.source import source_in
 from rollbook.operations.stored_secrets import CannotOperate, FileSecret
 from rollbook.proof.keyring import Keyring
 from rollbook.service import layout
-from rollbook.service.deleting import is_deleted, leave_only
+from rollbook.service.deleting import leave_only
 from rollbook.service.restores import note_restore
 from rollbook.service.retry import with_retries
 from rollbook.service.seeds import rotate_seeds
-from rollbook.service.state import StoredState
+from rollbook.service.state import StoredState, is_deleted
 from rollbook.service.transaction import Transaction
 from rollbook.store.base import ABSENT, Change, Document, Store, WriteConflict
 from rollbook.store.sqlite import SqliteStore

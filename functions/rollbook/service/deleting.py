@@ -16,7 +16,6 @@ from rollbook.service.context import Context
 from rollbook.service.transaction import Transaction
 from rollbook.service.view import EntryView
 from rollbook.service.writer import Writer
-from rollbook.store.base import Store
 
 
 class Deleting(Input):
@@ -60,11 +59,3 @@ def leave_only(transaction: Transaction, entry: Entry) -> None:
     transaction.write(layout.deleted_listing(campaign), {})
     for remains in get_args(layout.Remains):
         transaction.write(layout.erasing(campaign, remains), {})
-
-
-def is_deleted(store: Store, campaign: str) -> bool:
-    """Its listing tells, if its head is too damaged to."""
-    head, listing = layout.head(campaign), layout.deleted_listing(campaign)
-    found = store.get([head, listing])
-    data = found[head].data if head in found else {}
-    return "campaign" not in data and ("deleted" in data or listing in found)

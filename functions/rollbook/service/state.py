@@ -95,6 +95,14 @@ def deletion_in(head: Json) -> Entry | None:
     return head.get("deleted")
 
 
+def is_deleted(store: Store, campaign: str) -> bool:
+    """Its listing tells, if its head is too damaged to."""
+    head, listing = layout.head(campaign), layout.deleted_listing(campaign)
+    found = store.get([head, listing])
+    data = found[head].data if head in found else {}
+    return "campaign" not in data and ("deleted" in data or listing in found)
+
+
 def campaign_in(head: Json) -> Campaign:
     if last := deletion_in(head):
         ended = Head(seq=last["seq"], hash=last["hash"])
