@@ -123,18 +123,21 @@ def is_well_formed(address: Address, data: Json) -> bool:
     if kind not in _SHAPES or (kind == "request" and not _DIGEST.fullmatch(rest[-1])):
         return True
     try:
-        _SHAPES[kind].validate_python(data, strict=True)
         if kind == "item":
             item_in(data, COLLECTIONS[name])
-    except (ValidationError, AttributeError, KeyError, TypeError):
+    except (AttributeError, KeyError, TypeError):
         return False
-    return True
+    return _fits(_SHAPES[kind], data)
 
 
 def is_whole_campaign(campaign: Json) -> bool:
     """The part of a head that a restore can work out again from the log."""
+    return _fits(_CAMPAIGN, campaign)
+
+
+def _fits(shape: TypeAdapter[Any], data: Json) -> bool:
     try:
-        _CAMPAIGN.validate_python(campaign, strict=True)
+        shape.validate_python(data, strict=True)
     except ValidationError:
         return False
     return True
