@@ -6496,7 +6496,7 @@ function newLink(table, invites, key) {
   const field = checkbox("Sign out the old device now, in case it was stolen", true);
   const onclick = () => {
     dialog.close();
-    newToken(table, invites, key);
+    newToken(table, key);
   };
   const question = {
     title: `Make ${isolated(key.name)} a new link?`,
@@ -6538,7 +6538,7 @@ function newLinkForYou(table, invites) {
     if (!table.signal.aborted || currentSeat().token === token) await table.go({ token });
   });
 }
-function newToken({ client, log }, invites, { id, name }) {
+function newToken({ client, log }, { id, name }) {
   const question = {
     title: `Replace ${isolated(name)}'s token?`,
     text: "The old token stops working at once. The key and its rolls stay as they are.",
@@ -6546,7 +6546,6 @@ function newToken({ client, log }, invites, { id, name }) {
   };
   confirmThen(question, async (once) => {
     const token = await tokenOf(client, await client.replaceToken(id, once));
-    invites.refresh();
     log.poll();
     return () => showToken(name, token);
   });

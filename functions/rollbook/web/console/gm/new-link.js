@@ -25,7 +25,7 @@ export function newLink(table, invites, key) {
   const field = checkbox("Sign out the old device now, in case it was stolen", true);
   const onclick = () => {
     dialog.close();
-    newToken(table, invites, key);
+    newToken(table, key);
   };
   const question = {
     title: `Make ${isolated(key.name)} a new link?`,
@@ -81,8 +81,8 @@ function newLinkForYou(table, invites) {
   });
 }
 
-/** @param {Table} table @param {OpenInvites} invites @param {Key} key */
-function newToken({ client, log }, invites, { id, name }) {
+/** @param {Table} table @param {Key} key */
+function newToken({ client, log }, { id, name }) {
   const question = {
     title: `Replace ${isolated(name)}'s token?`,
     text: "The old token stops working at once. The key and its rolls stay as they are.",
@@ -90,7 +90,6 @@ function newToken({ client, log }, invites, { id, name }) {
   };
   confirmThen(question, async (once) => {
     const token = await tokenOf(client, await client.replaceToken(id, once));
-    invites.refresh();
     log.poll();
     return () => showToken(name, token);
   });
