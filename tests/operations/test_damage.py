@@ -276,3 +276,13 @@ def test_damaged_text_stays_text_in_the_terminal(sites, tmp_path):
     site.deployment.store.commit([Change(layout.listing("a\x1b[2J"), ABSENT, {})])
     said = site.run("backup", tmp_path / "backup", exit_code=1).stderr
     assert said.startswith("a\\x1b[2J: DAMAGED, as its head is missing.")
+
+
+def test_a_campaign_with_an_unreadable_head_is_left_behind_by_a_restore(sites, laptop, tmp_path):
+    gm, folder, new = play(laptop, "damaged"), tmp_path / "backup", sites.laptop("new")
+    rows_of(laptop).spoil(layout.head(gm.campaign), cut_short)
+    replace(laptop.start(), campaign=gm.campaign).delete_campaign().expect(500)
+    laptop.run("backup", folder, exit_code=1)
+    new.run("restore", folder, exit_code=1)
+    assert rows_of(new).sorts(gm.campaign, "") == []
+    new.start().open_campaign(gm.campaign)

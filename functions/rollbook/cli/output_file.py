@@ -1,4 +1,4 @@
-"""Writing a file that the user named, so that it is either all new or as it was."""
+"""Writing a file that the user named, so that it is not touched until the new one is whole."""
 
 import errno
 import os
