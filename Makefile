@@ -89,7 +89,7 @@ docs: $(VENV)/.test ## Write what is generated: the template's routes, OpenAPI, 
 	$(BIN)/python infra/write_routes.py
 	$(OFFLINE) $(BIN)/python -m docs.make_answers
 	$(OFFLINE) $(BIN)/python -m rollbook.api.openapi
-	$(BIN)/python docs/make_odds.py
+	$(BIN)/python -m docs.make_odds
 	$(BIN)/python -m docs.make_games
 
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

@@ -1,23 +1,13 @@
-"""Writes a page in `games/` for each defined game, and their list in games.md."""
+"""Writes a page in `reference/games/` for each defined game, and their list in games.md."""
 
 import json
-import re
-from pathlib import Path
 
+from docs.markdown import DOCS, filled, in_code, table, write
 from rollbook.rules.registry import GAMES
 from tests.rules.defined.tables import EXAMPLES, LATEST
 from tests.rules.table import play
 
-DOCS = Path(__file__).parent
-
-
-def table(heading, rows):
-    lines = [heading, ["---"] * len(heading), *rows]
-    return "\n".join(f"| {' | '.join(map(str, cells))} |" for cells in lines)
-
-
-def in_code(names):
-    return ", ".join(f"`{name}`" for name in names)
+INDEX = DOCS / "reference/games.md"
 
 
 def input_row(number):
@@ -64,15 +54,9 @@ def pages():
         [f"[`{it.system}`](games/{it.system}.md)", it.edition, in_code(n.name for n in it.inputs)]
         for it in games
     ]
-    index = re.sub(
-        r"(?s)(?<=<!-- games -->\n).*?(?=<!-- end -->)",
-        f"\n{table(['System', 'Game', 'Inputs'], rows)}\n\n",
-        (DOCS / "games.md").read_text(encoding="utf-8"),
-    )
-    own = {DOCS / "games" / f"{game.system}.md": page_of(game) for game in games}
-    return own | {DOCS / "games.md": index}
+    own = {INDEX.parent / f"games/{game.system}.md": page_of(game) for game in games}
+    return own | {INDEX: filled(INDEX, {"games": table(["System", "Game", "Inputs"], rows)})}
 
 
 if __name__ == "__main__":
-    for path, text in pages().items():
-        path.write_text(text, encoding="utf-8")
+    write(pages())

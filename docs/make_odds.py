@@ -1,12 +1,10 @@
-"""Rewrites the tables in odds.md, and draws their plot. Run it as `python docs/make_odds.py`."""
+"""Writes the tables in reference/odds.md, and draws their plot."""
 
-import re
-from pathlib import Path
-
+from docs.markdown import DOCS, filled, table, write
 from rollbook.rules.registry import GAMES, read_roll_request
 
-PAGE = Path(__file__).with_name("odds.md")
-PLOT = PAGE.parent / "images" / "odds.png"
+PAGE = DOCS / "reference/odds.md"
+PLOT = DOCS / "images/odds.png"
 
 PLOTTED_POOLS = range(1, 31)
 TABULATED_POOLS = [*range(1, 11), 12, 15, 20, 30]
@@ -54,17 +52,17 @@ def pip_combat_row(pool):
     }
 
 
-def table(row_for):
-    rows = [{"Dice": str(pool), **row_for(pool)} for pool in TABULATED_POOLS]
-    lines = [rows[0], ["---:"] * len(rows[0]), *(row.values() for row in rows)]
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+def by_pool(row_for):
+    rows = [{"Dice": pool, **row_for(pool)} for pool in TABULATED_POOLS]
+    return table(rows[0], (row.values() for row in rows), align="---:")
 
 
-def with_tables(page):
-    for system, row_for in (("three-rule", three_rule_row), ("pip-combat", pip_combat_row)):
-        between_marks = rf"(?s)(?<=<!-- {system} table -->\n).*?(?=<!-- end -->)"
-        page = re.sub(between_marks, f"\n{table(row_for)}\n", page, count=1)
-    return page
+def pages():
+    tables = {
+        "three-rule table": by_pool(three_rule_row),
+        "pip-combat table": by_pool(pip_combat_row),
+    }
+    return {PAGE: filled(PAGE, tables)}
 
 
 def draw(path):
@@ -104,5 +102,5 @@ def _plot(axes, chances, **style):
 
 
 if __name__ == "__main__":
-    PAGE.write_text(with_tables(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    write(pages())
     draw(PLOT)

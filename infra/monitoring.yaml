@@ -1,5 +1,5 @@
 AWSTemplateFormatVersion: "2010-09-09"
-Description: Rollbook's alarms and dashboard. docs/operations.md says what to do about each.
+Description: Rollbook's alarms and dashboard. docs/operations/monitoring.md says what to do about each.
 
 Parameters:
   Stack: {Type: String}

@@ -157,6 +157,6 @@ def test_the_service_gives_no_code_that_is_not_in_the_table():
 
 
 def test_the_manual_has_the_table_of_errors():
-    manual = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/guides/http.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (\d{3}) \| `(\w+)` \| (.*) \|$", manual, re.MULTILINE)
     assert rows == [(str(error.status), error.default_code, error.__doc__) for error in ERRORS]

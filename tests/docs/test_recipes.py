@@ -22,7 +22,7 @@ class Backend:
         self.admin, self.last_told, self.told = admin, {}, []
         self.notify = lambda key_id, seq, text: self.told.append((key_id, seq))
         for page in ("backends.md", "recipes.md"):
-            script = ast.parse(scripts(ROOT / "docs" / page)["python"])
+            script = ast.parse(scripts(ROOT / "docs/guides" / page)["python"])
             wanted = ast.Import | ast.ImportFrom | ast.FunctionDef
             script.body = [each for each in script.body if isinstance(each, wanted)]
             exec(compile(script, page, "exec"), vars(self))

@@ -186,7 +186,7 @@ def test_each_alarm_is_sent_shown_and_explained():
     shown = [arn for widget in dashboard() for arn in widget["properties"].get("alarms", [])]
     assert shown == [f"${{{name}.Arn}}" for name in alarms]
     assert all(alarm["AlarmActions"] == [{"Ref": "Topic"}] for alarm in alarms.values())
-    assert first_column("operations.md", "Alarm") == list(alarms)
+    assert first_column("operations/monitoring.md", "Alarm") == list(alarms)
 
 
 def first_column(page, heading):
@@ -226,7 +226,7 @@ def test_the_metrics_that_are_watched_are_those_that_are_counted():
         for each in alarm.get("Metrics", [])[1:]
         if each["MetricStat"]["Metric"]["Namespace"] == "Rollbook"
     }
-    assert alarmed < charted == counted == set(first_column("operations.md", "Metric"))
+    assert alarmed < charted == counted == set(first_column("operations/monitoring.md", "Metric"))
 
 
 def dashboard():
@@ -235,5 +235,5 @@ def dashboard():
 
 
 def test_the_manual_lists_every_parameter():
-    manual = (ROOT / "docs" / "deploying.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/operations/aws.md").read_text(encoding="utf-8")
     assert [name for name in template()["Parameters"] if f"| `{name}` |" not in manual] == []

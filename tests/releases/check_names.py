@@ -82,7 +82,7 @@ def test_python_may_grow_and_its_internals_may_change(first_release, tmp_path):
 
 
 def test_the_page_lists_the_python_names_that_are_checked():
-    page = (ROOT / "docs/compatibility.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/compatibility.md").read_text(encoding="utf-8")
     section = page.partition("### Python")[2].partition("\n#")[0]
     assert sorted(re.findall(r"`(rollbook\.[\w.]+)`", section)) == PUBLIC
     package = load(TODAY)

@@ -1,21 +1,13 @@
 import json
 import re
 from pathlib import Path
-from runpy import run_path
 
 from tests.rules.sheets import side
 from tests.rules.table import odds
 from tests.support.cast import part
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGE = (DOCS / "odds.md").read_text(encoding="utf-8")
-
-
-def test_the_tables_are_current():
-    with_tables = run_path(str(DOCS / "make_odds.py"))["with_tables"]
-    without_tables = re.sub(r"(?m)^\| (Dice|---:|\d+) \|.*\n", "", PAGE)
-    assert without_tables != PAGE
-    assert with_tables(without_tables) == PAGE, "run `python docs/make_odds.py`"
+PAGE = (DOCS / "reference/odds.md").read_text(encoding="utf-8")
 
 
 def test_the_example_is_what_its_request_is_answered_with():

@@ -1,4 +1,4 @@
-"""Format 1 as docs/format.md gives it, sharing no code with Rollbook and no JCS library."""
+"""Format 1 as the manual gives it, sharing no code with Rollbook and no JCS library."""
 
 import base64
 import hashlib

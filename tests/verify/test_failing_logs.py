@@ -33,7 +33,7 @@ def test_the_forgery_fails_and_the_log_that_it_was_made_from_does_not(name):
 
 
 def test_every_check_in_the_format_has_a_vector():
-    page = (ROOT / "docs/format.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/format.md").read_text(encoding="utf-8")
     section = page.partition("## What a verifier checks")[2].partition("\n#")[0]
     checks = set(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE))
     assert {vector["check"] for vector in PUBLISHED.values()} == checks

@@ -1,1 +1,1 @@
-"""The bytes of format 1: what is hashed, signed and drawn. See docs/format.md."""
+"""The bytes of format 1: what is hashed, signed and drawn. See docs/reference/format.md."""

@@ -1207,7 +1207,7 @@ function fillIn(expected, recorded) {
   for (const name of ["sheets", "overrides", "follows"]) expected[name] = recorded[name];
 }
 
-/** A request, or an object within one, as the service reads it: see "Input" in docs/api.md. */
+/** A request, or an object within one, as the service reads it: see docs/reference/input.md. */
 function tidied(given) {
   if (!isObject(given)) return given;
   const fields = mapEntries(withoutBlanks(given), (name, value) => [

@@ -22,7 +22,7 @@ def command_line_breaks(old, new):
 
 def variable_breaks(old, new):
     """Some are read outside click, so this only looks for their names in the code."""
-    documented = _variables_in(old.source.glob("docs/*.md"), r"\b(ROLLBOOK_\w+)")
+    documented = _variables_in(old.source.glob("docs/**/*.md"), r"\b(ROLLBOOK_\w+)")
     read = _variables_in(new.package.rglob("*.py"), r'"(ROLLBOOK_\w+)"')
     return [f"{name} is no longer read" for name in sorted(documented - read)]
 

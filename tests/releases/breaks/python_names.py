@@ -26,7 +26,7 @@ PUBLIC = [
     "rollbook.rules.ways",
     "rollbook.rules.wording",
 ]
-"""Modules, without their submodules, and single names. docs/compatibility.md has the same list."""
+"""Modules, without their submodules, and single names. compatibility.md has the same list."""
 
 
 def python_breaks(old, new):

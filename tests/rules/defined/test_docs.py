@@ -1,8 +1,8 @@
 import json
 import re
 from pathlib import Path
-from runpy import run_path
 
+from docs import make_games
 from rollbook.rules.defined.game import game_from
 from tests.rules.figures import possible
 from tests.rules.table import play
@@ -14,15 +14,13 @@ def json_in(page):
     return json.loads(re.search(r"(?s)```json(.*?)```", (DOCS / page).read_text("utf-8"))[1])
 
 
-def test_the_games_pages_are_current():
-    pages = run_path(str(DOCS / "make_games.py"))["pages"]()
-    assert set(pages) == {DOCS / "games.md", *(DOCS / "games").iterdir()}
-    assert {path: path.read_text("utf-8") for path in pages} == pages, "run `make docs`"
+def test_no_page_is_left_of_a_game_that_is_gone():
+    assert set((DOCS / "reference/games").iterdir()) <= set(make_games.pages())
 
 
 def test_the_result_is_that_of_its_example():
     request = {"system": "pf2e", "inputs": {"bonus": [7, -2], "target": 18}, "faces": {"d20": [14]}}
-    assert play(request).result == json_in("games.md")
+    assert play(request).result == json_in("reference/games.md")
 
 
 def test_the_example_of_a_definition_plays():

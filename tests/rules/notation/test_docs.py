@@ -11,7 +11,7 @@ from tests.rules.notation.rolling import fair, odds, refusal, request, roll
 
 DOCS = Path(__file__).parents[3] / "docs"
 PAGE, PASTED, DOUBTFUL = (
-    (DOCS / f"{kind}notation.md").read_text(encoding="utf-8")
+    (DOCS / f"reference/{kind}notation.md").read_text(encoding="utf-8")
     for kind in ("", "pasted-", "doubtful-")
 )
 
