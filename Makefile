@@ -82,7 +82,7 @@ bench: $(VENV313)/.test $(if $(filter bench_lambda,$(BENCHMARKS)),native) ## Run
 soak: $(VENV)/.test ## Run the simulation of races and faults on 10,000 seeds
 	$(OFFLINE) $(BIN)/python -m tests.simulation.soak --seeds 10000 $(ARGS)
 
-console: $(NODE_TOOLS)/.installed ## Bundle the console, after a change to its scripts or styles
+console: $(NODE_TOOLS)/.installed ## Bundle the console and the plugins, after a change to their scripts or styles
 	node tests/javascript/bundle.mjs
 
 docs: $(VENV)/.test ## Write what is generated: the template's routes, OpenAPI, the odds' tables, the games' pages

@@ -9,6 +9,18 @@ Parameters:
     Default: "*"
     AllowedPattern: '\*|https?://[a-z0-9.:-]+(,https?://[a-z0-9.:-]+)*'
     ConstraintDescription: must be * or origins in lower case, with no spaces, paths or final slashes
+  FrameOrigins:
+    Description: The web origins that may frame the Owlbear Rodeo panel, besides Owlbear's, with commas.
+    Type: String
+    Default: ""
+    AllowedPattern: '(https?://[a-z0-9.:-]+(,https?://[a-z0-9.:-]+)*)?'
+    ConstraintDescription: must be origins in lower case, with no spaces, paths or final slashes
+  PublicUrl:
+    Description: The address that people use, if it is behind a CDN or under a custom domain's path.
+    Type: String
+    Default: ""
+    AllowedPattern: '(https://[a-z0-9.:-]+(/[A-Za-z0-9._~/-]*)?)?'
+    ConstraintDescription: must be like https://example.com/dice, with its host in lower case
   RequestsPerSecond:
     Description: The steady rate on each route past which the gateway answers 429.
     Type: Number
@@ -299,6 +311,8 @@ Resources:
       Environment:
         Variables:
           ROLLBOOK_FEED_URL: !Sub ${FeedApi.ApiEndpoint}/feed
+          ROLLBOOK_FRAME_ORIGINS: !Ref FrameOrigins
+          ROLLBOOK_PUBLIC_URL: !Ref PublicUrl
       Role: !GetAtt ReadRole.Arn
       LoggingConfig: {LogGroup: !Ref ReadLog}
       Events: # `make docs` writes these, from api/routes.

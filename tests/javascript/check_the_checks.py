@@ -29,7 +29,10 @@ export async function greet(token) {
 
 @pytest.fixture
 def run_with(tmp_path):
-    shutil.copytree(ROOT / WEB, tmp_path / WEB)
+    for folder in (WEB, "plugins"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    (tmp_path / "tests").mkdir()
+    (tmp_path / "tests/node_modules").symlink_to(ROOT / "tests/node_modules")
 
     def run_with(command, source, at=f"{WEB}/console/log/new.js"):
         (tmp_path / at).parent.mkdir(exist_ok=True)
@@ -70,6 +73,11 @@ def test_a_bundle_that_does_not_follow_from_its_source_is_reported(run_with, cha
     edited = (ROOT / at).read_text() + "/* Edited. */"
     done = run_with([*BUNDLE, "--check"], edited, at)
     assert (done.returncode, "make console" in done.stdout) == (1, True), done.stdout + done.stderr
+
+
+def test_a_bundle_does_not_depend_on_where_the_checkout_is(run_with):
+    done = run_with([*BUNDLE, "--check"], "// Nothing imports this.")
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_every_unchecked_file_is_still_there():

@@ -5,7 +5,7 @@ import globals from "globals";
 import { UNCHECKED } from "./unchecked.mjs";
 
 export default [
-  { ignores: [...UNCHECKED, "**/console/bundle/", ".build/", ".venv*/", ".aws-sam/"] },
+  { ignores: [...UNCHECKED, "**/bundle/", ".build/", ".venv*/", ".aws-sam/"] },
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
   { ignores: ["tests/**"], languageOptions: { globals: globals.browser } },

@@ -10,7 +10,7 @@ import { UNCHECKED } from "./unchecked.mjs";
 const { fileNames, options } = ts.parseJsonConfigFileContent(
   {
     include: ["functions", "plugins"],
-    exclude: ["**/console/bundle"],
+    exclude: ["**/bundle"],
     compilerOptions: {
       allowJs: true,
       checkJs: true,

@@ -13,7 +13,7 @@ from rollbook.rules.registry import GAMES
 from rollbook.server.gateway import make_event
 from tests.support.api import Seat, make_app
 from tests.support.stores import MemoryStore
-from tests.web.tools import WEB, changed_since_bundling
+from tests.web.tools import ROOT, WEB, bundled_sources, changed_since_bundling
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +86,7 @@ def test_another_release_has_another_bundle_and_never_serves_it_as_the_old(
     anyone, tmp_path, monkeypatch
 ):
     old = anyone.get("/")
-    monkeypatch.setattr("rollbook.api.console.FOLDER", shutil.copytree(WEB, tmp_path / "web"))
+    monkeypatch.setattr("rollbook.api.files.FOLDER", shutil.copytree(WEB, tmp_path / "web"))
     (tmp_path / "web/console/bundle/console.js").write_text("// The next release.")
     new = anyone.get("/", headers={"if-none-match": old.headers["ETag"]})
     assert anyone.get(bundle_in(new)).text == "// The next release."
@@ -156,8 +156,8 @@ def test_a_bare_stage_gets_its_slash(anyone, path, status, location):
 
 
 def test_every_file_of_the_console_is_in_the_page_or_the_bundle():
-    bundled = (WEB / "console/bundle/sources.sha256").read_text().split()
-    files = {it.relative_to(WEB).as_posix() for it in WEB.glob("console/*/*")} - {*bundled}
+    bundled = {ROOT / name for name, _ in bundled_sources()}
+    files = {it.relative_to(WEB).as_posix() for it in {*WEB.glob("console/*/*")} - bundled}
     assert {name for name in files if "/bundle/" not in name} == {
         "console/shell/index.html",
         "console/shell/icon.svg",

@@ -24,14 +24,18 @@ def program(*names):
     return found or missing(f"This test needs {names[0]}, which is not on PATH.")
 
 
+def bundled_sources():
+    """Each file that a bundle was made from, by its path in the checkout, with its hash then."""
+    lines = [line for it in WEB.rglob("sources.sha256") for line in it.read_text().splitlines()]
+    return [(name, digest) for digest, name in map(str.split, lines)]
+
+
 def changed_since_bundling():
-    """The source files that are not as they were when the console's bundle was made from them."""
-    lines = (WEB / "console/bundle/sources.sha256").read_text().splitlines()
     return [
         name
-        for digest, name in map(str.split, lines)
-        if not (WEB / name).exists()
-        or hashlib.sha256((WEB / name).read_bytes()).hexdigest() != digest
+        for name, digest in bundled_sources()
+        if not (ROOT / name).exists()
+        or hashlib.sha256((ROOT / name).read_bytes()).hexdigest() != digest
     ]
 
 

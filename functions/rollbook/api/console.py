@@ -3,22 +3,14 @@
 import base64
 import hashlib
 import json
-from pathlib import Path
 from string import Template
 from urllib.parse import quote, urlsplit
 
-FOLDER = Path(__file__).parents[1] / "web"
+from rollbook.api.files import fingerprint, read
+
 BUNDLE = "console/bundle/console.js"
 _STYLES = "console/bundle/console.css"
 _LOADER = "console/shell/loader.js"
-
-
-def read(name: str) -> str:
-    return (FOLDER / name).read_text(encoding="utf-8")
-
-
-def fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 def lasting_name(bundle: str) -> str:

@@ -63,7 +63,13 @@ def service_on_lambda() -> Service:
         published=PublishedKeys(store),
         lag_seconds=SECRETS_LAG_SECONDS,
     )
-    return Service(store, vault, feed_url=os.environ.get("ROLLBOOK_FEED_URL", ""))
+    return Service(
+        store,
+        vault,
+        public_url=os.environ.get("ROLLBOOK_PUBLIC_URL", "").rstrip("/"),
+        feed_url=os.environ.get("ROLLBOOK_FEED_URL", ""),
+        frame_origins=read_origins(os.environ.get("ROLLBOOK_FRAME_ORIGINS", "")),
+    )
 
 
 def publish_counts(counts: Counter[str]) -> None:

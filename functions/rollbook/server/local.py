@@ -31,10 +31,17 @@ class LocalApp:
     data: Path
     table: str | None
     origins: str
+    public_url: str
     feed_url: str
+    frame_origins: tuple[str, ...]
 
     def __call__(self) -> App:
-        service = replace(local_service(DataDir(self.data), self.table), feed_url=self.feed_url)
+        service = replace(
+            local_service(DataDir(self.data), self.table),
+            public_url=self.public_url,
+            feed_url=self.feed_url,
+            frame_origins=self.frame_origins,
+        )
         logger = Logger(service="rollbook", stream=sys.stderr)
         return App(service, allowed_origins=read_origins(self.origins), logger=logger)
 

@@ -5,7 +5,7 @@ import random
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -40,8 +40,12 @@ class Service:
     vault: Vault
     clock: Clock = field(default_factory=Clock)
     random_bytes: Callable[[int], bytes] = os.urandom
+    public_url: str = ""
+    """The address that people use, if a request does not show it. It has no closing slash."""
     feed_url: str = ""
-    """Where the feed's sockets connect, unless that is on the host that a request came to."""
+    """Where the feed's sockets connect, unless that is at the service's own address."""
+    frame_origins: Sequence[str] = ()
+    """Who may frame the Owlbear Rodeo panel, besides Owlbear Rodeo."""
     write_seconds: deque[float] = field(init=False, default_factory=lambda: deque(maxlen=5))
     """How long this process's latest writes took, from their read to their commit's answer."""
     _write_locks: list[threading.Lock] = field(

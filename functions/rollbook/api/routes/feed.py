@@ -1,6 +1,7 @@
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 from typing_extensions import TypedDict
 
+from rollbook.api.addresses import own_address
 from rollbook.api.route import CAMPAIGN
 from rollbook.api.router import Router
 from rollbook.inputs.model import Input
@@ -39,14 +40,6 @@ def open_feed(
     recorded, so this is safe to repeat.
     """
     ticket = issue_ticket(context)
-    url = f"{context.service.feed_url or _on_this_host(event)}?ticket={ticket.text}"
+    here = own_address(context.service, event).replace("http", "ws", 1) + SOCKET_PATH
+    url = f"{context.service.feed_url or here}?ticket={ticket.text}"
     return Answered(FeedAddress(url=url, expires_at=ticket.expires_at), replayed=False)
-
-
-def _on_this_host(event: APIGatewayProxyEventV2) -> str:
-    def forwarded(what: str) -> str:
-        """As the caller sent it, which is first in the list if there were several proxies."""
-        return str(event.headers.get(f"x-forwarded-{what}", "")).partition(",")[0].strip()
-
-    scheme = "wss" if forwarded("proto").lower() == "https" else "ws"
-    return f"{scheme}://{forwarded('host') or event.request_context.domain_name}{SOCKET_PATH}"

@@ -1,21 +1,13 @@
 """The JavaScript client and the web console: the files of `rollbook/web`, at the same paths."""
 
-from collections.abc import Mapping
 from functools import cache
 from http import HTTPStatus
 
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
-from rollbook.api.console import (
-    BUNDLE,
-    FOLDER,
-    content_security_policy,
-    fingerprint,
-    lasting_name,
-    page,
-    read,
-)
+from rollbook.api.console import BUNDLE, content_security_policy, lasting_name, page
+from rollbook.api.files import FOLDER, KEEP_FOR_EVER, UNCHANGED, file_response, read
 from rollbook.api.responses import base_path
 from rollbook.api.route import File
 from rollbook.api.router import Router
@@ -32,13 +24,7 @@ _ASSET_TYPES = {
     ".ts": "text/plain",
 }
 
-_ASK_EACH_TIME = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding, Origin"}
-"""Kept, but asked after each time, so that no page mixes the files of two releases."""
-_KEEP_FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-"""Not by `Origin`, which an import sends and a fetch does not: they must share one copy."""
-
-_UNCHANGED = (304, "ETag", "The copy named in `If-None-Match` is current.")
-_ASSET = File(["text/*", "*/*"], [_UNCHANGED])
+_ASSET = File(["text/*", "*/*"], [UNCHANGED])
 
 
 # Links pick up tracking parameters as they are passed around, so these ignore any query.
@@ -51,7 +37,7 @@ _ASSET = File(["text/*", "*/*"], [_UNCHANGED])
     ignores_query=True,
     file=File(
         ["text/html"],
-        [_UNCHANGED, (308, "Location", "A stage was named without its closing slash.")],
+        [UNCHANGED, (308, "Location", "A stage was named without its closing slash.")],
     ),
 )
 def console(context: Context, event: APIGatewayProxyEventV2) -> Response[str]:
@@ -61,7 +47,8 @@ def console(context: Context, event: APIGatewayProxyEventV2) -> Response[str]:
         location = {"Location": f"{base_path(event)}/"}
         return Response(HTTPStatus.PERMANENT_REDIRECT.value, body="", headers=location)
     html = page(list_systems()["items"])
-    return _file_response(event, html, "text/html", feed_url=context.service.feed_url)
+    policy = content_security_policy(context.service.feed_url)
+    return file_response(event, html, "text/html", policy=policy)
 
 
 @router.operation(
@@ -91,7 +78,7 @@ def console_asset(event: APIGatewayProxyEventV2, folder: str, file: str) -> Resp
     """Only the console needs these, and their names may change. Any query is ignored."""
     name, bundle = f"console/{folder}/{file}", read(BUNDLE)
     if name == lasting_name(bundle):
-        return _file_response(event, bundle, _ASSET_TYPES[".js"], caching=_KEEP_FOR_EVER)
+        return file_response(event, bundle, _ASSET_TYPES[".js"], caching=KEEP_FOR_EVER)
     return _asset_response(event, name)
 
 
@@ -100,7 +87,7 @@ def _asset_response(event: APIGatewayProxyEventV2, name: str) -> Response[str]:
     media_type = _assets().get(name)
     if media_type is None:
         raise NoSuchFile("The console has no such file.")
-    return _file_response(event, read(name), media_type)
+    return file_response(event, read(name), media_type)
 
 
 @cache
@@ -108,25 +95,3 @@ def _assets() -> dict[str, str]:
     """The media type of each, by its name."""
     files = (file for file in FOLDER.rglob("*") if file.suffix in _ASSET_TYPES)
     return {file.relative_to(FOLDER).as_posix(): _ASSET_TYPES[file.suffix] for file in files}
-
-
-def _file_response(
-    event: APIGatewayProxyEventV2,
-    text: str,
-    media_type: str,
-    *,
-    caching: Mapping[str, str] = _ASK_EACH_TIME,
-    feed_url: str = "",
-) -> Response[str]:
-    policy = content_security_policy(feed_url)
-    etag = f'"{fingerprint(policy + text)}"'  # A browser may keep its old policy through a 304.
-    headers = {
-        **caching,
-        "ETag": f"W/{etag}",  # Weak, since it stands for the compressed file too.
-        "Content-Type": f"{media_type}; charset=utf-8",
-        "Content-Security-Policy": policy,
-        "Referrer-Policy": "no-referrer",
-    }
-    if etag in event.headers.get("if-none-match", ""):
-        return Response(HTTPStatus.NOT_MODIFIED.value, body="", headers=headers)
-    return Response(HTTPStatus.OK.value, body=text, headers=headers, compress=True)

@@ -3,6 +3,7 @@ import re
 import signal
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 
@@ -15,12 +16,29 @@ data_option = click.option(
     help="The folder for the database and the secrets.",
 )
 
+_ADDRESS = re.compile(r"(?ai)(?:ws|http)(s?)://([a-z0-9.:\[\]-]+)(/[\w./~%-]*)?")
+
+
+def _address(given: str, scheme: str, example: str) -> str:
+    """As `scheme` or its secure form, with no last slash. It may have a path if `example` has."""
+    found = _ADDRESS.fullmatch(given)
+    path = (found[3] or "").rstrip("/") if found else ""
+    if not found or (path and not urlsplit(example).path):
+        raise click.BadParameter(f"must be like {example}, with nothing more, and not {given!r}.")
+    return f"{scheme}{found[1]}://{found[2]}".lower() + path
+
+
+def _read_public_url(context: click.Context, option: click.Parameter, given: str) -> str:
+    return given.strip() and _address(given.strip(), "http", "https://example.com/dice")
+
 
 def _read_feed_url(context: click.Context, option: click.Parameter, given: str) -> str:
-    found = re.fullmatch(r"(?i)(?:ws|http)(s?)://([a-z0-9.:\[\]-]+)(/[\w./~%-]*)?", given.strip())
-    if given.strip() and not found:
-        raise click.BadParameter("must be like wss://example.com/dice/v1/feed, with no query.")
-    return f"ws{found[1]}://{found[2]}".lower() + (found[3] or "").rstrip("/") if found else ""
+    return given.strip() and _address(given.strip(), "ws", "wss://example.com/dice/v1/feed")
+
+
+def _read_origins(context: click.Context, option: click.Parameter, given: str) -> tuple[str, ...]:
+    listed = given.replace(",", " ").split()
+    return tuple(_address(each, "http", "https://vtt.example.com") for each in listed)
 
 
 @click.command()
@@ -36,11 +54,25 @@ def _read_feed_url(context: click.Context, option: click.Parameter, given: str) 
     help="The web origins that may call, with commas.",
 )
 @click.option(
+    "--frame-origins",
+    envvar="ROLLBOOK_FRAME_ORIGINS",
+    default="",
+    callback=_read_origins,
+    help="The web origins that may frame the Owlbear Rodeo panel, besides Owlbear's, with commas.",
+)
+@click.option(
+    "--public-url",
+    envvar="ROLLBOOK_PUBLIC_URL",
+    default="",
+    callback=_read_public_url,
+    help="The address that people use, if a proxy in front hides it.",
+)
+@click.option(
     "--feed-url",
     envvar="ROLLBOOK_FEED_URL",
     default="",
     callback=_read_feed_url,
-    help="The public address of /v1/feed, if a proxy in front moves it.",
+    help="The public address of /v1/feed, if it is not under the service's own.",
 )
 @click.option(
     "--trust-clock", is_flag=True, help="Believe the clock, though half a year has passed."
@@ -52,6 +84,8 @@ def serve(
     data: Path,
     table: str | None,
     origins: str,
+    frame_origins: tuple[str, ...],
+    public_url: str,
     feed_url: str,
     trust_clock: bool,
     demo: bool,
@@ -69,7 +103,7 @@ def serve(
     from rollbook.server.local import CannotServe, LocalApp
     from rollbook.store.base import Unavailable
 
-    recipe = LocalApp(data.resolve(), table, origins, feed_url)
+    recipe = LocalApp(data.resolve(), table, origins, public_url, feed_url, frame_origins)
     try:
         if trust_clock:
             DataDir(data).last_seen.unlink(missing_ok=True)
