@@ -218,11 +218,46 @@ test("die terms carry Foundry's marks, and count no added die", async () => {
       ["Die", 2, 20, [off(4, "discarded"), on(17)]],
       ["Die", 2, 6, [off(1, "rerolled"), on(6, "exploded"), on(3), on(2)]],
       ["FateDie", 1, 3, [on(-1)]],
-      ["Die", 2, 10, [on(8, "success"), on(1, "failure")]],
+      ["Die", 2, 10, [{ ...on(8, "success"), count: 1 }, { ...on(1, "failure"), count: -1 }]],
     ],
   );
   const compounded = { system: "notation", expression: "/r 2W6!!kh fire", faces: { 0: [6, 5, 2] } };
   const [{ number, results }] = dieTerms(await gm.roll(compounded));
   assert.deepEqual([number, results], [2, [on(6, "exploded"), off(5, "discarded"), on(2)]]);
   assert.deepEqual(dieTerms(await ana.roll({ ...FROLON, visibility: "blind" })), []);
+});
+
+test("die terms add up, as Foundry's tooltips do, to what their dice count as", async () => {
+  const { gm } = await openTable();
+  const notation = (expression, ...faces) => ({ system: "notation", expression, faces: { ...faces } });
+  const side = (name) => ({ name, pips: 3, hit_dice: 0 });
+  const cases = [
+    [notation("4d10cs>=7", [7, 1, 10, 4]), [2]],
+    [notation("2d10>=7 + 2d6", [3, 4], [3, 4]), [0, 7]],
+    [notation("4d6cf<=2", [1, 2, 5, 6]), [2]],
+    [notation("3d6df=1", [1, 2, 5]), [6]],
+    [notation("3d6min2max5", [1, 3, 6]), [10]],
+    [notation("2d10cs>=8x", [10, 3, 9]), [10]],
+    [notation("2d10xcs>=8", [10, 3, 9]), [2]],
+    [notation("3d6!!cs>=8", [6, 6, 5, 1, 2]), [1]],
+    [notation("3dFcs=-1", [-1, -1, 1]), [2]],
+    [notation("[[/r round(1d8[2d6cs]/2) + (1+1)W6CS>4]]", [5], [5, 2]), [5, 1]],
+    [{ ...FROLON, gimmick: 5, faces: { pool: [6, 3, 3, 1, 5] } }, [2]],
+    [{ system: "shadowrun", inputs: { dice: 3 }, faces: { pool: [5, 6, 4] } }, [2]],
+    [{ system: "pf2e", inputs: { bonus: 0, target: 9 }, faces: { d20: [20] } }, [20]],
+    [
+      {
+        system: "pip-combat",
+        attacker: side("Karl"),
+        defender: side("Troll"),
+        faces: { attacker: [2, 3, 6], defender: [4, 5, 6], damage: [4] },
+      },
+      [2, 0, 4],
+    ],
+  ];
+  const total = ({ results }) =>
+    results.reduce((sum, die) => sum + (die.active ? (die.count ?? die.result) : 0), 0);
+  for (const [request, totals] of cases) {
+    assert.deepEqual(dieTerms(await gm.roll(request)).map(total), totals, JSON.stringify(request));
+  }
 });

@@ -1110,6 +1110,8 @@ export interface DieTerm {
   results: {
     result: number;
     active: boolean;
+    /** What it counts as, if not as its face: a success is 1, and half of a double 0.5. */
+    count?: number;
     success?: boolean;
     failure?: boolean;
     discarded?: boolean;

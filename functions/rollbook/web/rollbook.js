@@ -1759,11 +1759,17 @@ const FOUNDRY_MARKS = ["success", "failure", "discarded", "rerolled", "exploded"
 
 export function dieTerms({ body, explanation }) {
   return (body?.dice ?? []).map(({ group, sides, faces, fate }) => {
-    const results = faces.map((result, index) => {
-      const marks = explanation?.marks[group]?.[index] ?? [];
+    const allMarks = faces.map((_, index) => explanation?.marks[group]?.[index] ?? []);
+    const counts = explanation ? countsOf(body, group, allMarks) : [];
+    const results = allMarks.map((marks, index) => {
       const shared = marks.filter((mark) => FOUNDRY_MARKS.includes(mark));
       const active = !marks.includes("discarded") && !marks.includes("rerolled");
-      return { result, active, ...Object.fromEntries(shared.map((mark) => [mark, true])) };
+      return {
+        result: faces[index],
+        active,
+        ...(active && counts[index] !== undefined && { count: counts[index] }),
+        ...Object.fromEntries(shared.map((mark) => [mark, true])),
+      };
     });
     // Foundry's `number` leaves out the die that each explosion and each reroll added.
     const added = ["exploded", "rerolled"].flatMap((mark) => results.filter((die) => die[mark]));
@@ -1775,5 +1781,43 @@ export function dieTerms({ body, explanation }) {
       options: { group },
       evaluated: true,
     };
+  });
+}
+
+/** What each die of a group counts as. A die that counts as its face has no count. */
+function countsOf({ request, result }, group, allMarks) {
+  const by = (worths) => allMarks.map((marks) => worths[marks.find((it) => it in worths)] ?? 0);
+  if (request.system === "notation") return countsInNotation(request.expression, group, allMarks);
+  if (request.system === "three-rule") return by({ success: 1, double: 0.5 });
+  if (request.system === "pip-combat") return group === "damage" ? [] : by({ success: 1 });
+  const isPool = ["successes", "hits"].some((figure) => figure in (result.figures ?? {}));
+  return isPool ? by({ success: 1, crit: 1, cancelled: -1 }) : [];
+}
+
+const NAME = /@\{[^}]*\}|@[\p{L}\p{N}_]+/gu;
+const LABEL = /(?<!\[)\[[^[\]]*\]/g;
+const MODIFIER = /(min|max|c[sf]|df|[kd][hl]?|r[ro]?|xo?|!!?|(?=[<>=]))([<>=]+-?\d+|\d*(?:[<>=]+-?\d+)?)/g;
+const DICE_TERM = /(?<!\p{L})[dwкд](?:\d+|[%f]|\((?:[^()]|\([^()]*\))*\))((?:[a-z\d!<>=]|(?<=[<>=])-)*)/gu;
+
+/** Marks do not say whether a failure is counted or deducted, so this reads the modifiers. */
+function countsInNotation(expression, group, allMarks) {
+  const plain = expression.normalize("NFKC").toLowerCase().replace(NAME, "1").replace(LABEL, "");
+  const written = Array.from(plain.matchAll(DICE_TERM))[group]?.[1] ?? "";
+  const modifiers = Array.from(written.matchAll(MODIFIER)).filter(([whole]) => whole);
+  const last = (name) => modifiers.findLastIndex(([, each]) => name.test(each));
+  const bound = (name) => modifiers[last(name)] && Number(modifiers[last(name)][2]);
+  const worths = {
+    success: 1,
+    failure: last(/df/) > last(/cf/) ? -1 : 1,
+    raised: bound(/min/),
+    lowered: bound(/max/),
+  };
+  const counting = last(/^(c[sf])?$/);
+  // A die that is added after the counting has missed it.
+  const added = allMarks.flat().filter((mark) => mark === "exploded" || mark === "rerolled").length;
+  const counted = last(/^[rx!]/) > counting ? allMarks.length - added : allMarks.length;
+  return allMarks.map((marks, index) => {
+    const worth = worths[marks.find((it) => it in worths)];
+    return worth ?? (counting >= 0 && index < counted ? 0 : undefined);
   });
 }
