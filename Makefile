@@ -10,12 +10,13 @@ SAM := $(VENV)-sam
 # And one for openapi-python-client, whose pins clash too.
 GENERATOR := $(VENV)-generator
 NODE_TOOLS := tests/node_modules
+FOUNDRY_TYPES := .build/foundry-types
 
 # Nothing here but `deploy` may find real AWS credentials, or go looking for them.
 OFFLINE := env -u AWS_PROFILE -u AWS_REGION AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing \
 	AWS_DEFAULT_REGION=eu-west-1 AWS_EC2_METADATA_DISABLED=true SAM_CLI_TELEMETRY=0
 
-.PHONY: help serve test lint build deploy test-artifact test-peers test-releases test-generated bench soak console docs pins native
+.PHONY: help serve test lint lint-foundry build deploy test-artifact test-peers test-releases test-generated bench soak console docs pins native
 
 help: ## List these commands
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "make %-14s %s\n", $$1, $$2}'
@@ -37,6 +38,9 @@ lint: $(VENV)/.test $(NODE_TOOLS)/.installed ## Check style, types, layers and t
 	node tests/javascript/bundle.mjs --check
 	$(BIN)/pytest -q tests/javascript/check_the_checks.py
 	$(OFFLINE) $(BIN)/cfn-lint template.yaml infra/monitoring.yaml
+
+lint-foundry: $(VENV)/.test $(NODE_TOOLS)/.installed $(FOUNDRY_TYPES)/.installed ## Check the Foundry module against Foundry's types
+	$(BIN)/pytest -q tests/plugins/foundry/check_types.py
 
 build: $(SAM)/.python ## Build the arm64 Lambda package, in .build/arm64
 	$(SAM)/bin/python infra/build.py arm64 .build/arm64
@@ -135,6 +139,12 @@ $(GENERATOR)/.installed: tests/generated/requirements.txt
 $(NODE_TOOLS)/.installed: tests/package.json
 	@echo "Installing the JavaScript tools ..."
 	@cd tests && npm install --silent --no-package-lock --no-audit --no-fund
+	@touch $@
+
+# Unpacked, not installed: it depends on git repositories, for the canvas, which the module never uses.
+$(FOUNDRY_TYPES)/.installed: tests/plugins/foundry/types-package.txt
+	@rm -rf $(@D) && mkdir -p $(@D)
+	@cd $(@D) && tar -xzf "$$(npm pack --silent "$$(cat $(abspath $<))")" --strip-components 1
 	@touch $@
 
 .build/runtime/.installed: $(SAM)/.python tests/artifact/requirements.txt

@@ -20,6 +20,14 @@ const BUNDLES = [
       { in: `${WEB}/console/shell/styles.css`, out: "console" },
     ],
   },
+  {
+    outdir: `${WEB}/bundle/foundry`,
+    entryPoints: [
+      { in: "plugins/foundry/main.js", out: "rollbook" },
+      { in: "plugins/foundry/styles.css", out: "rollbook" },
+      { in: "plugins/foundry/module.json", out: "module" },
+    ],
+  },
 ];
 
 const sha256 = (name) => createHash("sha256").update(readFileSync(name)).digest("hex");

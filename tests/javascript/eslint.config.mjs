@@ -4,10 +4,18 @@ import globals from "globals";
 
 import { UNCHECKED } from "./unchecked.mjs";
 
+const FOUNDRY = ["ChatMessage", "CONFIG", "foundry", "game", "Hooks", "Roll", "ui"];
+
 export default [
   { ignores: [...UNCHECKED, "**/bundle/", ".build/", ".venv*/", ".aws-sam/"] },
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
   { ignores: ["tests/**"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["**/plugins/foundry/**"],
+    languageOptions: {
+      globals: { ...globals.browser, ...Object.fromEntries(FOUNDRY.map((it) => [it, false])) },
+    },
+  },
 ];

@@ -7,10 +7,15 @@ import ts from "typescript";
 
 import { UNCHECKED } from "./unchecked.mjs";
 
+// Foundry's types are global, and slow to load, so its module is checked apart: with --foundry.
+const FOUNDRY_TYPES = "./.build/foundry-types/src";
+const FOUNDRY = ["plugins/foundry", "tests/plugins/foundry/agreement.ts"];
+const isFoundry = process.argv.includes("--foundry");
+
 const { fileNames, options } = ts.parseJsonConfigFileContent(
   {
-    include: ["functions", "plugins"],
-    exclude: ["**/bundle"],
+    include: isFoundry ? FOUNDRY : ["functions", "plugins"],
+    exclude: isFoundry ? [] : ["**/bundle", ...FOUNDRY],
     compilerOptions: {
       allowJs: true,
       checkJs: true,
@@ -20,14 +25,18 @@ const { fileNames, options } = ts.parseJsonConfigFileContent(
       target: "es2023",
       module: "preserve",
       types: [],
-      paths: { "*": [fileURLToPath(new URL("../node_modules/*", import.meta.url))] },
+      paths: {
+        "*": [fileURLToPath(new URL("../node_modules/*", import.meta.url))],
+        "fvtt-types/*": [`${FOUNDRY_TYPES}/*/index.d.mts`],
+      },
     },
   },
   ts.sys,
   ".",
 );
 const checked = fileNames.filter((name) => !UNCHECKED.includes(posix.normalize(name)));
-const program = ts.createProgram(checked, options);
+const globals = isFoundry ? [`${FOUNDRY_TYPES}/index-lenient.d.mts`] : [];
+const program = ts.createProgram([...checked, ...globals], options);
 const faults = checked.flatMap((name) =>
   ts.getPreEmitDiagnostics(program, program.getSourceFile(name)),
 );
