@@ -67,7 +67,7 @@ export const api = Object.freeze({
   calls,
   answer,
   reveal,
-  join,
+  join: (/** @type {unknown} */ pasted) => join(String(pasted ?? "")),
   leave,
   invite,
   /** The JavaScript client, with this user's token. */

@@ -7,7 +7,8 @@ import { noteCitations } from "./checks/citations.js";
 import { METHOD, nextFace } from "./dice/fulfillment.js";
 import { afterPosting } from "./dice/posting.js";
 import { forgetTypedMode } from "./modes.js";
-import { changes, sitDown } from "./table.js";
+import { attempt } from "./notices.js";
+import { sitDown, views } from "./table.js";
 import { callsWindow } from "./windows/calls.js";
 import { SeatWindow, seatWindow, welcome } from "./windows/seat.js";
 
@@ -29,8 +30,10 @@ Hooks.once("ready", () => {
   game.messages.contents
     .toSorted((one, other) => Number(one._stats.createdTime) - Number(other._stats.createdTime))
     .forEach(noteCitations);
-  sitDown();
-  welcome();
+  attempt(() => {
+    sitDown();
+    welcome();
+  });
 });
 
 Hooks.on("chatMessage", (_log, line) => onChatLine(line));
@@ -39,12 +42,12 @@ Hooks.on("createChatMessage", onPosted);
 Hooks.on("updateChatMessage", onPosted);
 Hooks.on("renderChatMessageHTML", addBadge);
 
-changes.addEventListener("log", refreshBadges);
-changes.addEventListener("seat", () => {
-  refreshBadges();
+views.onEntries = refreshBadges;
+views.onCalls = () => callsWindow().showIfNew();
+views.onSeat = () => {
+  refreshBadges(() => true);
   seatWindow().render();
-});
-changes.addEventListener("calls", () => callsWindow().showIfNew());
+};
 
 /** @param {ChatMessage.Implementation} message */
 function onPosted(message) {

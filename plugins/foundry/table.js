@@ -8,11 +8,11 @@ import { Log } from "./checks/log.js";
 import { attempt, Mistake, notify } from "./notices.js";
 import { clientWith, keptSeat, linkedCampaign } from "./seat.js";
 
-/** Says when the `seat`, the `log` or the open `calls` have changed. */
-export const changes = new EventTarget();
-
-/** @param {"seat" | "log" | "calls"} what */
-const announce = (what) => changes.dispatchEvent(new Event(what));
+/**
+ * What shows the table, and has to be told of changes. main.js fills it in.
+ * @type {{onSeat?(): void, onCalls?(): void, onEntries?(hasChanged: (seq: number) => boolean): void}}
+ */
+export const views = {};
 
 export class Table {
   /** Cleared when a roll gets no answer, so that the next ones do not wait too. */
@@ -25,20 +25,20 @@ export class Table {
     this.campaign = campaign;
     const memory = new Memory(localStorage, { onAlarm: (alarm) => this.#raise(alarm) });
     this.client = clientWith({ token: seat.token, memory });
-    this.calls = new Calls(this.client, seat.id, () => announce("calls"));
+    this.calls = new Calls(this.client, seat.id, () => views.onCalls?.());
     this.log = new Log(this.client, campaign, {
       onEntry: (entry) => this.calls.notice(entry),
-      onChange: () => announce("log"),
-      onAnswer: () => {
+      onRead: (hasChanged) => {
         this.isReachable = true;
         this.calls.catchUp();
+        views.onEntries?.(hasChanged);
       },
     });
   }
 
   async open() {
     await attempt(() => this.log.follow(this.#leaving.signal));
-    announce("seat");
+    views.onSeat?.();
   }
 
   close() {
@@ -49,7 +49,7 @@ export class Table {
   #raise({ level, text }) {
     const isAlarm = level === "alarm";
     notify(isAlarm ? "error" : "warn", `Rollbook: ${forPlayers(text)}`, { permanent: isAlarm });
-    announce("seat");
+    views.onSeat?.();
   }
 }
 
@@ -69,6 +69,6 @@ export function sitDown() {
   const [seat, campaign] = [keptSeat.read(), linkedCampaign()];
   table = seat && campaignOf(seat.token) === campaign ? new Table(seat, campaign) : null;
   table?.open();
-  announce("seat");
-  announce("calls");
+  views.onSeat?.();
+  views.onCalls?.();
 }

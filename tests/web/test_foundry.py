@@ -46,7 +46,7 @@ def seated(browser, pages, foundry, server, campaign):
 @pytest.fixture
 def world(seated, visit):
     """With `visit`, an uncaught error fails the test."""
-    seated.gm.requests()
+    seated.clear_chat()
     seated.ana.requests()
     return seated
 
@@ -119,6 +119,7 @@ def test_joining_in_the_window_survives_a_lost_answer_and_a_reload(new_world, se
 
 def test_a_wrong_link_is_explained_and_sent_nowhere(world, campaign, gm):
     for pasted, told in [
+        (None, "Paste an invite link"),
         ("", "Paste an invite link"),
         ("hello", "Paste an invite link"),
         (campaign.token[:-9], "cut short"),
@@ -197,6 +198,17 @@ def test_a_formula_that_rollbook_cannot_work_out_still_gets_its_dice(world, form
     world.rhys.sees(message, "Dice only", "did not work out the total")
     if "dc" in formula:
         assert set(faces_in(message)[0]) <= {0, 1}
+
+
+def test_a_game_systems_own_df_is_no_fate_die(world, campaign):
+    world.ana.run("""
+        const roll = new Roll("9df");
+        roll.terms[0].faces = 12;
+        await roll.toMessage();
+    """)
+    message = world.messages()[-1]
+    (group,) = entry_of(campaign, message)["body"]["dice"]
+    assert (group["sides"], [group["faces"]]) == (12, faces_in(message))
 
 
 def test_dice_that_foundry_rolls_itself_never_pass(world):
@@ -370,14 +382,23 @@ def test_a_reveal_turns_every_browsers_badge_to_checked(world):
 
 
 def test_a_long_chat_log_makes_no_request_of_its_own(world):
-    for _ in range(12):
+    for _ in range(9):
         last = world.ana.rolls("1d6")
     repeat = world.forge(last)
     world.rhys.sign_in()
     world.rhys.sees(last, "Signed")
     world.rhys.sees(repeat, "Does not match")
     requests = world.rhys.requests()
-    assert len(requests) < 12, requests
+    assert len(requests) < 9, requests
+
+
+def test_a_false_entry_fails(new_world, relay, gm):
+    world = new_world(address=relay.url())
+    world.seat(world.gm, gm.token)
+    message = world.gm.posts("/r 1d20")
+    relay.rewrite = (b'"1d20"', b'"1d30"')
+    world.gm.sign_in()
+    world.gm.sees(message, "Failed its check", "does not match the hash")
 
 
 def test_nothing_passes_while_the_service_is_in_doubt(new_world, cheat, cheats_gm):
@@ -461,7 +482,6 @@ def test_a_call_opens_a_window_and_is_answered_once(world, campaign):
     assert world.ana.run("return api.calls()") == []
 
     before = len(world.messages())
-    window.get_by_label("Trait").select_option("Wits")
     world.rhys.run("network.fault = 'answer'")
     world.rhys.run("await api.answer(given, { trait: 'Wits' }).catch(() => {})", call)
     world.rhys.run("network.fault = null")

@@ -20,21 +20,18 @@ const MOST_NUMBERS = 3;
 /** Foundry draws a batch of messages before it adds any to the page. */
 const TIME_TO_APPEAR_MS = 60_000;
 
-/** @type {Set<{html: HTMLElement, at: number, refresh: () => unknown}>} */
+/** @type {Set<{html: HTMLElement, at: number, seqs: number[], refresh: () => unknown}>} */
 const shown = new Set();
 
 /** @param {ChatMessage.Implementation} message @param {HTMLElement} html */
 export function addBadge(message, html) {
-  const citations = citationsOf(message);
   const isForged = imitates(message);
-  if (!isForged && !citations.length && !(linkedCampaign() && rollsOf(message).length)) return;
   if (isForged) html.querySelectorAll(IMITATIONS).forEach((forged) => forged.remove());
+  const seqs = citationsOf(message).map(({ seq }) => seq);
+  if (!isForged && !seqs.length && !(linkedCampaign() && rollsOf(message).length)) return;
 
-  const numbers = citations.map(({ seq }) => `#${seq}`);
   // How many entries a hidden roll took could tell that its dice exploded.
-  const most = message.isContentVisible ? MOST_NUMBERS : 1;
-  const more = message.isContentVisible && numbers.length > most ? "…" : "";
-  const title = ["Rollbook", ...numbers.slice(0, most)].join(" ") + more;
+  const title = titleFor(message.isContentVisible ? seqs : seqs.slice(0, 1));
   const badge = h("details.rollbook-badge");
   html.prepend(badge);
 
@@ -51,17 +48,24 @@ export function addBadge(message, html) {
     const verdict = await checkMessage(currentTable(), message);
     if (turn === latest) draw(verdict);
   }
-  shown.add({ html, at: Date.now(), refresh });
-  for (const { seq } of citations) currentTable()?.log.catchUp(seq);
+  shown.add({ html, at: Date.now(), seqs, refresh });
+  for (const seq of seqs) currentTable()?.log.catchUp(seq);
   refresh();
 }
 
-export function refreshBadges() {
+/** @param {(seq: number) => boolean} hasChanged */
+export function refreshBadges(hasChanged) {
   for (const badge of shown) {
     const isGone = !badge.html.isConnected && Date.now() - badge.at > TIME_TO_APPEAR_MS;
     if (isGone) shown.delete(badge);
-    else badge.refresh();
+    else if (badge.seqs.some(hasChanged)) badge.refresh();
   }
+}
+
+/** @param {number[]} seqs */
+function titleFor(seqs) {
+  const numbers = seqs.slice(0, MOST_NUMBERS).map((seq) => ` #${seq}`);
+  return `Rollbook${numbers.join("")}${seqs.length > MOST_NUMBERS ? "…" : ""}`;
 }
 
 /** @param {HTMLElement} badge @param {string} title @param {Verdict} verdict */

@@ -11,8 +11,7 @@ export const READ_BACK = 2000;
 /**
  * @typedef {object} Listener
  * @property {(entry: Entry) => unknown} onEntry
- * @property {() => unknown} onAnswer The log has been read to its end.
- * @property {() => unknown} onChange Some message may deserve another badge.
+ * @property {(hasChanged: (seq: number) => boolean) => unknown} onRead It has been read to its end.
  */
 
 export class Log {
@@ -26,7 +25,8 @@ export class Log {
   #reports = new Map();
   /** @type {Following | undefined} */
   #following;
-  #hasNews = false;
+  /** @type {Set<number> | "all"} The entries that have come or changed since `onRead`. */
+  #changed = new Set();
   #client;
   #campaign;
   #verifier;
@@ -81,7 +81,7 @@ export class Log {
     this.start = Math.max(head.seq - READ_BACK, 0);
     this.#verifier = new Verifier({ campaign: this.#campaign });
     this.#entries.clear();
-    this.#reports.clear();
+    this.#checkAllAgain();
     this.#following = this.#client.follow({
       after: this.start,
       signal,
@@ -92,9 +92,20 @@ export class Log {
   }
 
   #caughtUp() {
-    this.#listener.onAnswer();
-    if (this.#hasNews) this.#listener.onChange();
-    this.#hasNews = false;
+    const changed = this.#changed;
+    this.#changed = new Set();
+    this.#listener.onRead((seq) => changed === "all" || changed.has(seq));
+  }
+
+  /** @param {number} seq */
+  #checkAgain(seq) {
+    this.#reports.delete(seq);
+    if (this.#changed !== "all") this.#changed.add(seq);
+  }
+
+  #checkAllAgain() {
+    this.#reports.clear();
+    this.#changed = "all";
   }
 
   /** @param {Entry} entry */
@@ -110,8 +121,8 @@ export class Log {
     }
     // Either may give away a seed, and so complete the check of earlier dice.
     const showsASeed = entry.kind === "entry_unsealed" && entry.body?.body.seed;
-    if (entry.kind === "seed_revealed" || showsASeed) this.#reports.clear();
-    this.#hasNews = true;
+    if (entry.kind === "seed_revealed" || showsASeed) this.#checkAllAgain();
+    this.#checkAgain(entry.seq);
     this.#listener.onEntry(entry);
   }
 
@@ -119,6 +130,6 @@ export class Log {
   #amend(seq, change) {
     const earlier = this.#entries.get(seq);
     if (earlier) this.#entries.set(seq, { ...earlier, ...change });
-    this.#reports.delete(seq);
+    this.#checkAgain(seq);
   }
 }

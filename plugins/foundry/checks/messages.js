@@ -40,7 +40,7 @@ export async function checkMessage(table, message) {
   }
   const recorded = rolls.filter((roll) => unrecordedDice(roll).next().done);
   if (imitates(message)) findings.push(found("differs", "The message imitates Rollbook's badge."));
-  findings.push(...(await doubtsAbout(table)));
+  if (citations.length) findings.push(...(await doubtsAbout(table)));
 
   const checks = table
     ? await Promise.all(citations.map((it) => checkEntry(table, message, it)))

@@ -38,7 +38,7 @@ export function* compareRoll(roll, entries) {
   const bodies = [...seqs].flatMap((seq) => entries.get(seq)?.body ?? []);
   for (const term of terms) yield* compareDice(term, entries);
 
-  const shown = roll.toJSON().formula;
+  const shown = unlabelled(roll.toJSON().formula);
   for (const recorded of bodies.flatMap(({ request }) => request.metadata?.formula ?? [])) {
     if (!isSame(recorded, shown)) yield found("differs", `The dice were drawn for ${recorded}.`);
   }
@@ -88,7 +88,7 @@ function* compareDice(term, entries) {
 }
 
 /** @param {string} formula */
-const bare = (formula) => unlabelled(formula).replace(/\s/g, "").toLowerCase();
+const bare = (formula) => formula.replace(/\s/g, "").toLowerCase();
 
 /** @param {string} one @param {string} other */
 const isSame = (one, other) => bare(one) === bare(other);

@@ -30,7 +30,7 @@ import {
 
 export const METHOD = "rollbook";
 
-/** Two tries, and five seconds at most. With a memory, each roll would take a second request. */
+/** It gives up within about five seconds. With a memory, each roll would take a second request. */
 const IN_A_HURRY = { timeout: 2500, retryFor: 2800, memory: undefined };
 const LONGEST_LABEL = 200;
 /** The modifiers that mean the same to Rollbook as to Foundry. */
@@ -83,7 +83,7 @@ class Drawing {
       await this.#draw(term).catch((error) => this.#giveUp(error));
     }
     const face = this.#faces.get(term)?.shift();
-    if (face === undefined) noteSource(term, { obstacle: this.#obstacle });
+    if (face === undefined) noteSource(term, { obstacle: this.#obstacle ?? "refused" });
     return face;
   }
 
@@ -176,9 +176,10 @@ function isWaiting(term) {
   return method === METHOD && Boolean(term.number && term.faces) && !term.results.length;
 }
 
-/** @param {DiceTerm} term */
+/** Whether Rollbook would read it as Foundry does. @param {DiceTerm} term */
 const isPlain = (term) =>
-  /^(d\d+|f)$/.test(term.denomination) && term.modifiers.every((it) => SHARED_MODIFIER.test(it));
+  term.expression.toLowerCase().startsWith(`${term.number}${dieOf(term)}`.toLowerCase()) &&
+  term.modifiers.every((it) => SHARED_MODIFIER.test(it));
 
 /** Once it has its number, Foundry is asking for an explosion or a reroll. @param {DiceTerm} term */
 const stillToRoll = (term) => Math.max(Math.abs(term.number ?? 1) - term.results.length, 1);

@@ -24,15 +24,18 @@ export function noteSource(term, change) {
   term.options = Object.assign({}, term.options, { rollbook: { ...sourceOf(term), ...change } });
 }
 
+// The letter is not enough: some game systems have a `df` or a `dc` of their own.
+const isFate = (/** @type {DiceTerm} */ term) => term.denomination === "f" && term.faces === 3;
+const isCoin = (/** @type {DiceTerm} */ term) => term.denomination === "c" && term.faces === 2;
+
 /** Rollbook has no coins, so it rolls a d2 for one. @param {DiceTerm} term */
-export const dieOf = (term) => (term.denomination === "f" ? "dF" : `d${term.faces}`);
+export const dieOf = (term) => (isFate(term) ? "dF" : `d${term.faces}`);
 
 /** @param {DiceGroup} group @param {DiceTerm} term */
 export const suits = ({ sides, fate }, term) => dieOf(term) === (fate ? "dF" : `d${sides}`);
 
 /** The faces as Foundry has them: a coin shows 0 or 1. @param {DiceGroup} group @param {DiceTerm} term */
-export const facesFor = ({ faces }, term) =>
-  faces.map((face) => (term.denomination === "c" ? face - 1 : face));
+export const facesFor = ({ faces }, term) => faces.map((face) => (isCoin(term) ? face - 1 : face));
 
 /** Without labels, which may hold secrets and which Foundry moves about. @param {string} formula */
 export const unlabelled = (formula) => formula.replace(/\[[^\]]*\]/g, "").trim();

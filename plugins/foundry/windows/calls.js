@@ -60,7 +60,12 @@ function row({ seq, body, explanation }, own) {
   return h(
     "section",
     h("p", h("strong", `#${seq} `), explanation?.summary),
-    h("p", circumstancesOf(request).filter(Boolean).join(" · ")),
+    h(
+      "p",
+      circumstancesOf({ ...request, label: undefined })
+        .filter(Boolean)
+        .join(" · "),
+    ),
     options.length > 0 && trait,
     button("Roll", () => api.answer(seq, { trait: trait.value || undefined })),
   );

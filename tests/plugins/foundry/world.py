@@ -96,8 +96,13 @@ class World:
         return list(map(json.loads, self.page.evaluate("[...world.messages.values()]")))
 
     def message_after(self, count):
-        self.page.wait_for_function("(count) => world.messages.size > count", arg=count)
+        self.page.wait_for_function("(n) => world.messages.size > n", arg=count, polling=10)
         return self.messages()[count]
+
+    def clear_chat(self):
+        """Only from the page, which is slow to draw a long one."""
+        for user in (self.gm, self.ana, self.rhys):
+            user.run("document.querySelectorAll('ol').forEach((it) => it.replaceChildren())")
 
     def edit(self, message, **change):
         self.page.evaluate("(given) => world.update(...given)", [message["id"], change])

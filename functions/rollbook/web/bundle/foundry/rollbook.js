@@ -2762,7 +2762,8 @@ var Log = class {
   #reports = /* @__PURE__ */ new Map();
   /** @type {Following | undefined} */
   #following;
-  #hasNews = false;
+  /** @type {Set<number> | "all"} The entries that have come or changed since `onRead`. */
+  #changed = /* @__PURE__ */ new Set();
   #client;
   #campaign;
   #verifier;
@@ -2810,7 +2811,7 @@ var Log = class {
     this.start = Math.max(head.seq - READ_BACK, 0);
     this.#verifier = new Verifier({ campaign: this.#campaign });
     this.#entries.clear();
-    this.#reports.clear();
+    this.#checkAllAgain();
     this.#following = this.#client.follow({
       after: this.start,
       signal,
@@ -2820,9 +2821,18 @@ var Log = class {
     for await (const entry of this.#following) await this.#add(entry);
   }
   #caughtUp() {
-    this.#listener.onAnswer();
-    if (this.#hasNews) this.#listener.onChange();
-    this.#hasNews = false;
+    const changed = this.#changed;
+    this.#changed = /* @__PURE__ */ new Set();
+    this.#listener.onRead((seq) => changed === "all" || changed.has(seq));
+  }
+  /** @param {number} seq */
+  #checkAgain(seq) {
+    this.#reports.delete(seq);
+    if (this.#changed !== "all") this.#changed.add(seq);
+  }
+  #checkAllAgain() {
+    this.#reports.clear();
+    this.#changed = "all";
   }
   /** @param {Entry} entry */
   async #add(entry) {
@@ -2836,21 +2846,20 @@ var Log = class {
       this.#amend(entry.body.seq, { unsealed_by: entry.seq, body: entry.body.body });
     }
     const showsASeed = entry.kind === "entry_unsealed" && entry.body?.body.seed;
-    if (entry.kind === "seed_revealed" || showsASeed) this.#reports.clear();
-    this.#hasNews = true;
+    if (entry.kind === "seed_revealed" || showsASeed) this.#checkAllAgain();
+    this.#checkAgain(entry.seq);
     this.#listener.onEntry(entry);
   }
   /** @param {number} seq @param {object} change */
   #amend(seq, change) {
     const earlier = this.#entries.get(seq);
     if (earlier) this.#entries.set(seq, { ...earlier, ...change });
-    this.#reports.delete(seq);
+    this.#checkAgain(seq);
   }
 };
 
 // plugins/foundry/table.js
-var changes = new EventTarget();
-var announce = (what) => changes.dispatchEvent(new Event(what));
+var views = {};
 var Table = class {
   /** Cleared when a roll gets no answer, so that the next ones do not wait too. */
   isReachable = true;
@@ -2861,19 +2870,19 @@ var Table = class {
     this.campaign = campaign;
     const memory = new Memory(localStorage, { onAlarm: (alarm) => this.#raise(alarm) });
     this.client = clientWith({ token: seat.token, memory });
-    this.calls = new Calls(this.client, seat.id, () => announce("calls"));
+    this.calls = new Calls(this.client, seat.id, () => views.onCalls?.());
     this.log = new Log(this.client, campaign, {
       onEntry: (entry) => this.calls.notice(entry),
-      onChange: () => announce("log"),
-      onAnswer: () => {
+      onRead: (hasChanged) => {
         this.isReachable = true;
         this.calls.catchUp();
+        views.onEntries?.(hasChanged);
       }
     });
   }
   async open() {
     await attempt(() => this.log.follow(this.#leaving.signal));
-    announce("seat");
+    views.onSeat?.();
   }
   close() {
     this.#leaving.abort();
@@ -2882,7 +2891,7 @@ var Table = class {
   #raise({ level, text }) {
     const isAlarm = level === "alarm";
     notify(isAlarm ? "error" : "warn", `Rollbook: ${forPlayers(text)}`, { permanent: isAlarm });
-    announce("seat");
+    views.onSeat?.();
   }
 };
 var table = null;
@@ -2896,8 +2905,8 @@ function sitDown() {
   const [seat, campaign] = [keptSeat.read(), linkedCampaign()];
   table = seat && campaignOf(seat.token) === campaign ? new Table(seat, campaign) : null;
   table?.open();
-  announce("seat");
-  announce("calls");
+  views.onSeat?.();
+  views.onCalls?.();
 }
 
 // plugins/foundry/joining.js
@@ -3007,7 +3016,7 @@ var api = Object.freeze({
   calls,
   answer,
   reveal,
-  join,
+  join: (pasted) => join(String(pasted ?? "")),
   leave,
   invite,
   /** The JavaScript client, with this user's token. */
@@ -3024,9 +3033,11 @@ function sourceOf(term) {
 function noteSource(term, change) {
   term.options = Object.assign({}, term.options, { rollbook: { ...sourceOf(term), ...change } });
 }
-var dieOf = (term) => term.denomination === "f" ? "dF" : `d${term.faces}`;
+var isFate = (term) => term.denomination === "f" && term.faces === 3;
+var isCoin = (term) => term.denomination === "c" && term.faces === 2;
+var dieOf = (term) => isFate(term) ? "dF" : `d${term.faces}`;
 var suits = ({ sides, fate }, term) => dieOf(term) === (fate ? "dF" : `d${sides}`);
-var facesFor = ({ faces }, term) => faces.map((face) => term.denomination === "c" ? face - 1 : face);
+var facesFor = ({ faces }, term) => faces.map((face) => isCoin(term) ? face - 1 : face);
 var unlabelled = (formula) => formula.replace(/\[[^\]]*\]/g, "").trim();
 var formulaOf = (roll2) => unlabelled(Roll.getFormula(roll2.terms));
 
@@ -3165,7 +3176,7 @@ function* compareRoll(roll2, entries) {
   const seqs = new Set(terms.flatMap((term) => sourceOf(term).draws.map(({ seq }) => seq)));
   const bodies = [...seqs].flatMap((seq) => entries.get(seq)?.body ?? []);
   for (const term of terms) yield* compareDice(term, entries);
-  const shown2 = roll2.toJSON().formula;
+  const shown2 = unlabelled(roll2.toJSON().formula);
   for (const recorded of bodies.flatMap(({ request: request2 }) => request2.metadata?.formula ?? [])) {
     if (!isSame(recorded, shown2)) yield found("differs", `The dice were drawn for ${recorded}.`);
   }
@@ -3203,7 +3214,7 @@ function* compareDice(term, entries) {
     );
   }
 }
-var bare = (formula) => unlabelled(formula).replace(/\s/g, "").toLowerCase();
+var bare = (formula) => formula.replace(/\s/g, "").toLowerCase();
 var isSame = (one, other) => bare(one) === bare(other);
 
 // plugins/foundry/checks/messages.js
@@ -3222,7 +3233,7 @@ async function checkMessage(table2, message) {
   }
   const recorded = rolls.filter((roll2) => unrecordedDice(roll2).next().done);
   if (imitates(message)) findings.push(found("differs", "The message imitates Rollbook's badge."));
-  findings.push(...await doubtsAbout(table2));
+  if (citations.length) findings.push(...await doubtsAbout(table2));
   const checks = table2 ? await Promise.all(citations.map((it) => checkEntry(table2, message, it))) : [];
   const entries = checks.flatMap(({ entry }) => entry ?? []);
   findings.push(...checks.flatMap((check) => check.findings));
@@ -3292,14 +3303,11 @@ var MOST_NUMBERS = 3;
 var TIME_TO_APPEAR_MS = 6e4;
 var shown = /* @__PURE__ */ new Set();
 function addBadge(message, html) {
-  const citations = citationsOf(message);
   const isForged = imitates(message);
-  if (!isForged && !citations.length && !(linkedCampaign() && rollsOf(message).length)) return;
   if (isForged) html.querySelectorAll(IMITATIONS).forEach((forged) => forged.remove());
-  const numbers = citations.map(({ seq }) => `#${seq}`);
-  const most = message.isContentVisible ? MOST_NUMBERS : 1;
-  const more = message.isContentVisible && numbers.length > most ? "…" : "";
-  const title = ["Rollbook", ...numbers.slice(0, most)].join(" ") + more;
+  const seqs = citationsOf(message).map(({ seq }) => seq);
+  if (!isForged && !seqs.length && !(linkedCampaign() && rollsOf(message).length)) return;
+  const title = titleFor(message.isContentVisible ? seqs : seqs.slice(0, 1));
   const badge = h("details.rollbook-badge");
   html.prepend(badge);
   const draw = whenChanged((verdict) => {
@@ -3314,16 +3322,20 @@ function addBadge(message, html) {
     const verdict = await checkMessage(currentTable(), message);
     if (turn === latest2) draw(verdict);
   }
-  shown.add({ html, at: Date.now(), refresh });
-  for (const { seq } of citations) currentTable()?.log.catchUp(seq);
+  shown.add({ html, at: Date.now(), seqs, refresh });
+  for (const seq of seqs) currentTable()?.log.catchUp(seq);
   refresh();
 }
-function refreshBadges() {
+function refreshBadges(hasChanged) {
   for (const badge of shown) {
     const isGone = !badge.html.isConnected && Date.now() - badge.at > TIME_TO_APPEAR_MS;
     if (isGone) shown.delete(badge);
-    else badge.refresh();
+    else if (badge.seqs.some(hasChanged)) badge.refresh();
   }
+}
+function titleFor(seqs) {
+  const numbers = seqs.slice(0, MOST_NUMBERS).map((seq) => ` #${seq}`);
+  return `Rollbook${numbers.join("")}${seqs.length > MOST_NUMBERS ? "…" : ""}`;
 }
 function drawBadge(badge, title, { findings, entries }) {
   const state = findings[0]?.state ?? "unrecorded";
@@ -3357,7 +3369,7 @@ var traitsOf = (character) => allValuesOf(character).filter(([name]) => !COMBAT_
 // functions/rollbook/web/console/calls/call-wording.js
 function circumstancesOf(request) {
   const { label, visibility, stakes = {} } = request;
-  const changes2 = (roller, whose = "") => (roller?.modifiers ?? []).map((each) => {
+  const changes = (roller, whose = "") => (roller?.modifiers ?? []).map((each) => {
     const { dice: count, reason } = typeof each === "number" ? { dice: each, reason: "" } : each;
     return `${whose}${count < 0 ? "−" : "+"}${dice(Math.abs(count))}${reason ? ` for ${reason}` : ""}`;
   });
@@ -3365,8 +3377,8 @@ function circumstancesOf(request) {
     label,
     visibility === "private" && "Private",
     visibility === "blind" && "Blind: only the GM sees the result",
-    ...changes2(leaderOf(request)),
-    ...changes2(request.part ? void 0 : request.defender, "Defender: "),
+    ...changes(leaderOf(request)),
+    ...changes(request.part ? void 0 : request.defender, "Defender: "),
     ...Object.entries(stakes).map(([outcome, text]) => `${titled(outcome)}: ${text}`)
   ];
 }
@@ -3413,7 +3425,10 @@ function row({ seq, body, explanation }, own) {
   return h(
     "section",
     h("p", h("strong", `#${seq} `), explanation?.summary),
-    h("p", circumstancesOf(request).filter(Boolean).join(" · ")),
+    h(
+      "p",
+      circumstancesOf({ ...request, label: void 0 }).filter(Boolean).join(" · ")
+    ),
     options.length > 0 && trait,
     button("Roll", () => api.answer(seq, { trait: trait.value || void 0 }))
   );
@@ -3672,7 +3687,7 @@ var Drawing = class {
       await this.#draw(term).catch((error) => this.#giveUp(error));
     }
     const face = this.#faces.get(term)?.shift();
-    if (face === void 0) noteSource(term, { obstacle: this.#obstacle });
+    if (face === void 0) noteSource(term, { obstacle: this.#obstacle ?? "refused" });
     return face;
   }
   /** @param {DiceTerm} term */
@@ -3747,7 +3762,7 @@ function isWaiting(term) {
   const method = chosen[term.denomination] || chosen.default || METHOD;
   return method === METHOD && Boolean(term.number && term.faces) && !term.results.length;
 }
-var isPlain = (term) => /^(d\d+|f)$/.test(term.denomination) && term.modifiers.every((it) => SHARED_MODIFIER.test(it));
+var isPlain = (term) => term.expression.toLowerCase().startsWith(`${term.number}${dieOf(term)}`.toLowerCase()) && term.modifiers.every((it) => SHARED_MODIFIER.test(it));
 var stillToRoll = (term) => Math.max(Math.abs(term.number ?? 1) - term.results.length, 1);
 
 // plugins/foundry/main.js
@@ -3764,20 +3779,22 @@ Hooks.once("init", () => {
 Hooks.once("ready", () => {
   CONFIG.Dice.fulfillment.defaultMethod = METHOD;
   game.messages.contents.toSorted((one, other) => Number(one._stats.createdTime) - Number(other._stats.createdTime)).forEach(noteCitations);
-  sitDown();
-  welcome();
+  attempt(() => {
+    sitDown();
+    welcome();
+  });
 });
 Hooks.on("chatMessage", (_log, line) => onChatLine(line));
 Hooks.on("preCreateChatMessage", forgetTypedMode);
 Hooks.on("createChatMessage", onPosted);
 Hooks.on("updateChatMessage", onPosted);
 Hooks.on("renderChatMessageHTML", addBadge);
-changes.addEventListener("log", refreshBadges);
-changes.addEventListener("seat", () => {
-  refreshBadges();
+views.onEntries = refreshBadges;
+views.onCalls = () => callsWindow().showIfNew();
+views.onSeat = () => {
+  refreshBadges(() => true);
   seatWindow().render();
-});
-changes.addEventListener("calls", () => callsWindow().showIfNew());
+};
 function onPosted(message) {
   noteCitations(message);
   if (message.isAuthor) afterPosting(message);
