@@ -62,7 +62,8 @@ def new_world(visit, foundry, server):
 
 def dice_in(roll):
     inner = [each for term in roll["terms"] for each in term.get("rolls", [])]
-    return [term for term in roll["terms"] if "results" in term] + sum(map(dice_in, inner), [])
+    own = [term for term in roll["terms"] if "results" in term]
+    return own + [term for each in inner for term in dice_in(each)]
 
 
 def faces_in(message):
@@ -232,7 +233,7 @@ def test_with_no_answer_the_roll_happens_and_is_not_recorded(world, campaign, lo
     world.ana.run("network.fault = null")
     assert world.ana.writes() == ["POST rolls"]
     assert campaign.read()["head"]["seq"] == head + (lost == "answer")
-    assert 10 <= message["rolls"][0]["total"]
+    assert message["rolls"][0]["total"] == sum(map(sum, faces_in(message))) >= 10
     world.ana.is_told("not recorded")
     world.rhys.sees(message, "Not recorded", "its entry was not used")
 

@@ -1796,8 +1796,10 @@ function countsOf({ request, result }, group, allMarks) {
 
 const NAME = /@\{[^}]*\}|@[\p{L}\p{N}_]+/gu;
 const LABEL = /(?<!\[)\[[^[\]]*\]/g;
-const MODIFIER = /(min|max|c[sf]|df|[kd][hl]?|r[ro]?|xo?|!!?|(?=[<>=]))([<>=]+-?\d+|\d*(?:[<>=]+-?\d+)?)/g;
-const DICE_TERM = /(?<!\p{L})[dwкд](?:\d+|[%f]|\((?:[^()]|\([^()]*\))*\))((?:[a-z\d!<>=]|(?<=[<>=])-)*)/gu;
+const MODIFIER =
+  /(min|max|c[sf]|df|[kd][hl]?|r[ro]?|xo?|!!?|(?=[<>=]))([<>=]+-?\d+|\d*(?:[<>=]+-?\d+)?)/g;
+const DICE_TERM =
+  /(?<!\p{L})[dwкд](?:\d+|[%f]|\((?:[^()]|\([^()]*\))*\))((?:[a-z\d!<>=]|(?<=[<>=])-)*)/gu;
 
 /** Marks do not say whether a failure is counted or deducted, so this reads the modifiers. */
 function countsInNotation(expression, group, allMarks) {

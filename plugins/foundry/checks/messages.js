@@ -32,11 +32,8 @@ export async function checkMessage(table, message) {
   const findings = rolls.flatMap((roll) => [...unrecordedDice(roll)]);
   if (!message.isContentVisible) {
     // Foundry sends a hidden roll to every browser, so the findings' own words could give it away.
-    const hidden = found(
-      findings.length ? "unrecorded" : "hidden",
-      "This roll is hidden from you.",
-    );
-    return { findings: [hidden], entries: [] };
+    const state = findings.length ? "unrecorded" : "hidden";
+    return { findings: [found(state, "This roll is hidden from you.")], entries: [] };
   }
   const recorded = rolls.filter((roll) => unrecordedDice(roll).next().done);
   if (imitates(message)) findings.push(found("differs", "The message imitates Rollbook's badge."));
@@ -96,8 +93,9 @@ function* compareText(message, rolls) {
       yield found("differs", `The text has a total of ${shown}, which no roll came to.`);
     }
   }
-  if (!isDrawnByFoundry)
+  if (!isDrawnByFoundry) {
     yield found("partial", "The message has text of its own, which is not checked.");
+  }
   if (message.rolls.some(({ dice }) => !dice.length) && rolls.length) {
     yield found("partial", "The message also has a total with no dice, which is not checked.");
   }

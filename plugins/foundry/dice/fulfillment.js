@@ -124,8 +124,7 @@ class Drawing {
     const sent = client.sentFor(entry);
     const checks = sent ? Object.values(compareAnswer(entry, sent)) : [];
     const fault = checks.find(({ status }) => status === "failed");
-    if (fault)
-      throw new RollbookError(`Entry ${entry.seq} is not what was asked for. ${fault.detail}`);
+    if (fault) throw new RollbookError(`Entry ${entry.seq} is the wrong answer. ${fault.detail}`);
 
     for (const group of entry.body?.dice ?? []) {
       const term = terms[Number(group.group)];

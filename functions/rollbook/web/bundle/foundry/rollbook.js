@@ -3225,11 +3225,8 @@ async function checkMessage(table2, message) {
   const [rolls, citations] = [rollsOf(message), citationsOf(message)];
   const findings = rolls.flatMap((roll2) => [...unrecordedDice(roll2)]);
   if (!message.isContentVisible) {
-    const hidden = found(
-      findings.length ? "unrecorded" : "hidden",
-      "This roll is hidden from you."
-    );
-    return { findings: [hidden], entries: [] };
+    const state = findings.length ? "unrecorded" : "hidden";
+    return { findings: [found(state, "This roll is hidden from you.")], entries: [] };
   }
   const recorded = rolls.filter((roll2) => unrecordedDice(roll2).next().done);
   if (imitates(message)) findings.push(found("differs", "The message imitates Rollbook's badge."));
@@ -3273,8 +3270,9 @@ function* compareText(message, rolls) {
       yield found("differs", `The text has a total of ${shown2}, which no roll came to.`);
     }
   }
-  if (!isDrawnByFoundry)
+  if (!isDrawnByFoundry) {
     yield found("partial", "The message has text of its own, which is not checked.");
+  }
   if (message.rolls.some(({ dice: dice2 }) => !dice2.length) && rolls.length) {
     yield found("partial", "The message also has a total with no dice, which is not checked.");
   }
@@ -3723,8 +3721,7 @@ var Drawing = class {
     const sent = client.sentFor(entry);
     const checks = sent ? Object.values(compareAnswer(entry, sent)) : [];
     const fault = checks.find(({ status }) => status === "failed");
-    if (fault)
-      throw new RollbookError(`Entry ${entry.seq} is not what was asked for. ${fault.detail}`);
+    if (fault) throw new RollbookError(`Entry ${entry.seq} is the wrong answer. ${fault.detail}`);
     for (const group of entry.body?.dice ?? []) {
       const term = terms[Number(group.group)];
       if (!term || !suits(group, term)) continue;
