@@ -6,7 +6,7 @@ import uuid
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.api import admin_of
 from tests.support.cast import BRYNS_SHEET, DRAGONS_SHEET, KARLS_SHEET, fight, trait_roll
@@ -64,6 +64,9 @@ def save(image, name):
 
 def desktop(visit, gm):
     page = visit(gm, DESKTOP)
+    button(page, "Check my dice now").click()
+    expect(page.get_by_text("There are no new dice to check.")).to_be_visible()
+    page.reload()  # Or a message would cover the Roll button.
     pick(page, "Who rolls", "Dragon")
     pick(page, "Attack", "Karl")
     return picture(page)
