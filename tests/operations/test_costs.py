@@ -17,6 +17,6 @@ def test_the_meter_follows_dynamodbs_rules():
 
 
 def test_the_manual_has_the_counted_figures():
-    manual = (ROOT / "docs/operations/monitoring.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/operations/cost.md").read_text(encoding="utf-8")
     for table in costs.rows():
         assert table in manual, "python -m tests.operations.costs prints the new rows"
