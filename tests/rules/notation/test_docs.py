@@ -10,9 +10,9 @@ from tests.rules import table
 from tests.rules.notation.rolling import fair, odds, refusal, request, roll
 
 DOCS = Path(__file__).parents[3] / "docs"
-PAGE, PASTED, DOUBTFUL = (
-    (DOCS / f"reference/{kind}notation.md").read_text(encoding="utf-8")
-    for kind in ("", "pasted-", "doubtful-")
+PAGE, PASTED, DOUBTFUL, ODDS = (
+    (DOCS / f"reference/{name}.md").read_text(encoding="utf-8")
+    for name in ("notation", "pasted-notation", "doubtful-notation", "notation-odds")
 )
 
 
@@ -37,10 +37,14 @@ def test_refusals(expression, detail):
 
 def test_requests_and_their_answers():
     blocks = map(json.loads, found(r"^```json\n([^`]+)"))
-    attack, result, explanation, physical, asked, answer = blocks
+    attack, result, explanation, physical = blocks
     played = table.play({**attack, "faces": {"0": [7, 12]}})
     assert (played.result, played.explanation) == (result, explanation)
     assert table.play(physical, draw=table.ones).result["total"] == 6 + 3 + 2 + 1
+
+
+def test_the_odds_that_are_shown():
+    asked, answer = map(json.loads, found(r"^```json\n([^`]+)", ODDS))
     assert {"system": "notation", **table.odds(asked)} == answer
 
 
@@ -71,7 +75,7 @@ def test_words_that_are_refused(row):
 
 
 @pytest.mark.parametrize(
-    "row", rows_under("What is warned of", DOUBTFUL), ids=lambda row: row[0].strip()
+    "row", rows_under("Expressions that get a warning", DOUBTFUL), ids=lambda row: row[0].strip()
 )
 def test_doubtful_forms(row):
     typed, _, meant, literal = map(quoted, row)
@@ -83,12 +87,13 @@ def test_doubtful_forms(row):
 def test_the_warning_that_is_shown_and_what_has_none():
     (shown,) = found(r"^```json\n([^`]+)", DOUBTFUL)
     assert json.loads(shown) == {"warnings": table.warnings(request("3d6x10"))}
-    for row in rows_under("What is not", DOUBTFUL):
+    for row in rows_under("Expressions that get no warning", DOUBTFUL):
         assert not any(table.warnings(request(each)) for each in quoted(row[0]))
 
 
 def test_which_odds_are_answered():
-    (answered,), (refused,) = found(r"^\| Answered \|(.+)"), found(r"^\| Refused \|(.+)")
+    (answered,) = found(r"^\| Answered \|(.+)", ODDS)
+    (refused,) = found(r"^\| Refused \|(.+)", ODDS)
     for expression in re.findall("`(.+?)`", answered):
         assert odds(expression)["distribution"]
     for expression in re.findall("`(.+?)`", refused):
