@@ -14,7 +14,7 @@ def input_row(number):
     choices = ", ".join(f"{each.value} ({each.label})" for each in number.choices)
     default = "required" if number.default is None else number.default
     takes = choices or f"{number.min} to {number.max}"
-    return [f"`{number.name}`", takes, default, f"{number.label}. {number.description}"]
+    return [f"`{number.name}`", number.label, takes, default, number.description]
 
 
 def group_row(group):
@@ -24,22 +24,30 @@ def group_row(group):
 def page_of(game):
     faces = LATEST[game.system]["rolls"][0]["faces"]
     request = EXAMPLES[game.system] | {"faces": faces}
-    told = play(request).explanation
+    played = play(request)
+    told = played.explanation
     parts = [
         f"# {game.title}",
         "<!-- `make docs` writes this page from the game's definition. -->",
-        f"The system `{game.system}` is one of the [defined games](../games.md), in rules version "
-        f"{game.version}. It follows {game.edition}. The name belongs to {game.publisher}, "
+        f"This page shows how Rollbook rolls {game.edition}. It is one of the "
+        f"[defined games](../games.md): its `system` is `{game.system}`, and its rules version is "
+        f"{game.version}. The game's name belongs to {game.publisher}, "
         "who have no part in Rollbook.",
+        "## The rules",
         *game.about,
         "## The request",
-        table(["Input", "Takes", "Default", "Meaning"], map(input_row, game.inputs)),
-        "Physical dice go in `faces`, by group.",
+        "Give these numbers in `inputs`.",
+        table(["Input", "Label", "Takes", "Default", "Meaning"], map(input_row, game.inputs)),
+        "To record [physical dice](../games.md#physical-dice), give their faces in `faces`, "
+        "under these group names.",
         table(["Group", "Dice"], map(group_row, game.dice)),
         "## The result",
         f"From worst to best, the outcomes are {in_code(game.outcomes)}. "
         f"The result's `figures` hold {in_code(game.figures)}.",
+        "For example, Ana sends this request with the dice that she rolled:",
         f"```json\n{json.dumps(request)}\n```",
+        "The entry has this result and explanation:",
+        f"```json\n{json.dumps(played.result)}\n```",
         "```text\n" + "\n".join([told["summary"], *told["steps"]]) + "\n```",
         "## What is left out",
         "\n".join(f"- {each}" for each in game.left_out),
