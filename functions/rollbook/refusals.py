@@ -65,7 +65,7 @@ class NotFound(Refusal, status=404):
 
 
 class NoSuchCampaign(NotFound, code="no_such_campaign"):
-    """No campaign has this id. Only the admin token is told so."""
+    """No campaign has this id. Only the admin token is told so; other tokens get a 401."""
 
 
 class NoSuchEntry(NotFound, code="no_such_entry"):
@@ -107,7 +107,7 @@ class Conflict(Refusal, status=409):
 
 
 class CampaignExists(Conflict, code="campaign_exists"):
-    """The campaign id is taken, or was a deleted campaign's."""
+    """The campaign id is in use, or belonged to a campaign that has been deleted."""
 
 
 class KeyExists(Conflict, code="key_exists"):
@@ -123,27 +123,27 @@ class NotARoll(Conflict, code="not_a_roll"):
 
 
 class Voided(Conflict, code="voided"):
-    """The cited roll has been voided."""
+    """The roll that the request cites has been voided."""
 
 
 class AlreadyCited(Conflict, code="already_cited"):
-    """The part has been used in an exchange."""
+    """The part has already been used in an exchange."""
 
 
 class AlreadyCountered(Conflict, code="already_countered"):
-    """The attack has been answered."""
+    """The attack has already been answered by a counterattack."""
 
 
 class NoCounterDue(Conflict, code="no_counter_due"):
-    """The cited roll earned no counterattack."""
+    """The attack that `counter_to` names did not earn a counterattack."""
 
 
 class AlreadyVoided(Conflict, code="already_voided"):
-    """The roll has been voided before."""
+    """The roll has already been voided."""
 
 
 class NotSealed(Conflict, code="not_sealed"):
-    """The entry is open to all."""
+    """The entry cannot be unsealed, because everyone may already read it."""
 
 
 class NotACall(Conflict, code="not_a_call"):
@@ -151,7 +151,7 @@ class NotACall(Conflict, code="not_a_call"):
 
 
 class AlreadyAnswered(Conflict, code="already_answered"):
-    """The call has been answered."""
+    """The call has already been answered."""
 
 
 class Cancelled(Conflict, code="cancelled"):
@@ -175,7 +175,7 @@ class NeedsLaterVersion(Conflict, code="needs_later_version"):
 
 
 class CampaignDeleted(Refusal, status=410, code="campaign_deleted"):
-    """The campaign has been deleted. Only the admin token is told so."""
+    """The campaign has been deleted. Only the admin token is told so; other tokens get a 401."""
 
     def __init__(self, entry: Mapping[str, Any]) -> None:
         super().__init__(f"This campaign was deleted at {entry['at']}.")
@@ -216,15 +216,15 @@ class Invalid(Refusal, status=422, code="invalid_request"):
 
 
 class InvalidIdempotencyKey(Invalid, code="invalid_idempotency_key"):
-    """The key is not 1 to 255 visible ASCII characters, or an answer to a call has none."""
+    """The `Idempotency-Key` is not 1 to 255 visible ASCII characters, or is required but absent."""
 
 
 class IdempotencyKeyReused(Invalid, code="idempotency_key_reused"):
-    """The key was first used for another request."""
+    """The `Idempotency-Key` has already been used for a different request."""
 
 
 class ConfirmationRequired(Invalid, code="confirmation_required"):
-    """Unsealing a hidden seed, or deleting a campaign, needs its `confirm`."""
+    """The request would unseal a hidden seed or delete a campaign, so it needs `confirm`."""
 
 
 class OddsTooLarge(Invalid, code="odds_too_large"):
@@ -241,7 +241,7 @@ class TryLater(Refusal):
 
 
 class RateLimited(TryLater, status=429, code="rate_limited"):
-    """The key has used up its rolls or its budget for now, or the seeds have just been rotated."""
+    """The key has made too many requests of this kind, or the seeds have just been rotated."""
 
 
 class InternalError(Refusal, status=500, code="internal_error"):
@@ -249,11 +249,11 @@ class InternalError(Refusal, status=500, code="internal_error"):
 
 
 class Busy(TryLater, status=503, code="unavailable"):
-    """Storage gave no answer. A write may have landed."""
+    """Storage gave no answer. If the request was a write, it may have been recorded."""
 
 
 class Contended(Busy, code="contended"):
-    """Too many are writing to the campaign at once."""
+    """Too many callers are writing to the campaign at once."""
 
 
 class TimedOut(Busy, code="timed_out"):
@@ -265,7 +265,7 @@ class ClockInDoubt(Busy, code="clock_in_doubt"):
 
 
 class SecretMissing(Busy, code="secret_missing"):
-    """The master secret behind the campaign's seeds is missing."""
+    """The master secret from which the campaign's seeds are made is missing."""
 
 
 def pointer_to(*path: str | int) -> str:

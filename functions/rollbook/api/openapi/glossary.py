@@ -13,6 +13,7 @@ _WORDS = {
     "games": "The systems that the console offers, in order. It binds no request. In an entry it "
     "is left out while it is `three-rule`, `pip-combat` and `notation`.",
     "house_rules": "By system, then by house rule.",
+    "inputs": "The numbers that the game takes, by name.",
     "issued_at": "`null` for the admin.",
     "kid": "The RFC 7638 thumbprint of the signing key.",
     "label": "What the roll is for.",
@@ -31,9 +32,10 @@ _WORDS = {
     "seq": "An entry's place in the log, from 1 and without gaps.",
     "shared_with": "A second reader of a private counterattack: the reader of the attack.",
     "sheet": "The `seq` of the entry that holds the character's values.",
-    "stakes": "By outcome, what will follow. The one that applies becomes `result.consequence`.",
-    "tags": "For finding the roll again.",
-    "trait": "What the pips rate. It is only shown.",
+    "stakes": "What will follow from each outcome, as text that is fixed before the dice are "
+    "drawn. The text for the actual outcome becomes `result.consequence`.",
+    "tags": "Words by which to find the roll later. Repeats are dropped.",
+    "trait": "The name of the trait that `pips` rates. It is shown, and has no effect.",
     "visibility": "`private` is for the roller and the GM, `blind` for the GM alone.",
 }
 """For a field of this name anywhere, unless it has a description of its own."""
@@ -43,18 +45,19 @@ _FIELDS = {
         "format": "The version of the proof format.",
         "campaign": "The campaign's id.",
         "kind": "What happened. It decides the shape of `body`.",
-        "at": "RFC 3339, in UTC and to the millisecond. It never goes back.",
+        "at": "When it was written: RFC 3339, in UTC and to the millisecond. It is never earlier "
+        "than the time of the entry before.",
         "author": "The id of the key that wrote it.",
         "sealed": "Whether it was written hidden. Unsealing does not change this.",
-        "prev": "The `hash` of the entry before, or 64 zeros.",
+        "prev": "The `hash` of the entry before, or 64 zeros in the first entry.",
         "hash": "The SHA-256 of the header in RFC 8785 form, in hex.",
-        "signature": "Ed25519 over the same bytes, in base64url.",
-        "body": "`null` for a caller who may not read it.",
-        "explanation": "The body in plain words, or `null` with it. Not signed.",
+        "signature": "The Ed25519 signature of the same bytes, in base64url.",
+        "body": "What happened. It is `null` for a caller who may not read it.",
+        "explanation": "The body in plain words. It is `null` when `body` is. Not signed.",
     },
     "EntryExplanation": {
-        "summary": "The gist, for a chat line.",
-        "steps": "The working, rule by rule.",
+        "summary": "What happened, in one line that suits a chat message.",
+        "steps": "How the result was reached, rule by rule.",
         "marks": "By group of dice, a list of marks for each die.",
     },
     "DiceGroup": {
@@ -91,7 +94,25 @@ _FIELDS = {
         "version": "Of its latest rules. A notation roll records the lowest that accepts it.",
     },
     "Unsealing": {"confirm": "Needed for a hidden seed, which gives away every roll under it."},
-    "RollQuery": {"order": "`desc` is newest first."},
+    "RollQuery": {
+        "actor": "The name of the roll's actor, defender or helper, in any letter case.",
+        "tag": "One of the roll's tags, in any letter case.",
+        "since": "Only rolls at or after this time, which is RFC 3339 or a date in UTC.",
+        "until": "Only rolls before this time, which is RFC 3339 or a date in UTC.",
+        "system": "The system that was rolled, such as `notation`.",
+        "outcome": "The roll's outcome, such as `success`.",
+        "order": "`desc`, the default, puts the newest first, and `asc` the oldest.",
+    },
+    "PipCombatRequest": {
+        "attacker": "The side that attacks.",
+        "defender": "The side that defends.",
+    },
+    "Side": {
+        "name": "The name under which the side is shown.",
+        "hit_dice": "The hit dice that the side has left.",
+        "combat_dice": "The combat dice that the side puts into this roll.",
+        "helpers": "The characters who help this side.",
+    },
 }
 
 

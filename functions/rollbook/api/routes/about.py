@@ -28,7 +28,7 @@ from rollbook.service.rate_limit import ROLLS_A_MINUTE
 from rollbook.service.retry import with_retries
 from rollbook.service.rolls import MAX_BATCH_CHARACTERS
 
-router = Router("Service", "These need no token.")
+router = Router("Service", "These routes need no token.")
 
 
 class Health(TypedDict):
@@ -58,7 +58,7 @@ def health() -> Health:
     cache_seconds=60,
 )
 def jwks(context: Context) -> Jwks:
-    """The signing key in use, then the retired ones."""
+    """The signing key in use comes first, and then the retired ones."""
     return with_retries(context, context.service.vault.jwks)
 
 
@@ -67,12 +67,12 @@ def jwks(context: Context) -> Jwks:
     "/v1/openapi.json",
     function="read",
     who=None,
-    summary="Get this document",
+    summary="Get the OpenAPI document",
     cache_seconds=300,
     file=File(["application/json"]),
 )
 def openapi(event: APIGatewayProxyEventV2) -> Json:
-    """OpenAPI 3.1."""
+    """It follows OpenAPI 3.1."""
     from rollbook.api.openapi.document import document  # No other route needs it.
 
     return document() | {"servers": [{"url": base_path(event) or "/"}]}
@@ -80,7 +80,7 @@ def openapi(event: APIGatewayProxyEventV2) -> Json:
 
 @router.operation("GET", "/v1/systems", function="read", who=None, summary="List the systems")
 def list_systems() -> Systems:
-    """With their inputs, outcomes, house rules and limits."""
+    """Each comes with its inputs, outcomes, house rules and limits."""
     limits = {
         "body_bytes": MAX_BODY_BYTES,
         "nesting": MAX_DEPTH,

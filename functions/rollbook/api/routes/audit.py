@@ -6,12 +6,15 @@ from rollbook.service.context import Context
 from rollbook.service.paging import Page
 from rollbook.service.view import EntryView
 
-router = Router("Audit", "Reading the log.")
+router = Router("Audit", "These routes read the log.")
 
 
 @router.operation("GET", CAMPAIGN + "/rolls", function="read", who=ANY_KEY, summary="Find rolls")
 def find_rolls(context: Context, query: search.RollQuery) -> Page[EntryView]:
-    """Filters combine. One on the body never matches a roll that the caller may not read."""
+    """A roll must match every filter.
+
+    A filter on the body never matches a roll that the caller may not read.
+    """
     return search.find_rolls(context, query)
 
 
@@ -19,7 +22,7 @@ def find_rolls(context: Context, query: search.RollQuery) -> Page[EntryView]:
     "GET", CAMPAIGN + "/entries", function="read", who=ANY_KEY, summary="Read the log"
 )
 def list_entries(context: Context, query: entries.LogQuery) -> Page[EntryView]:
-    """Every entry in order, with no `seq` skipped: for following a game, and for the export."""
+    """It lists every entry in order and skips no `seq`, for following a game or exporting it."""
     return entries.list_entries(context, query)
 
 
@@ -27,7 +30,7 @@ def list_entries(context: Context, query: entries.LogQuery) -> Page[EntryView]:
     "GET", CAMPAIGN + "/entries/{seq}", function="read", who=ANY_KEY, summary="Read an entry"
 )
 def get_entry(context: Context, seq: int) -> EntryView:
-    """As the caller may see it."""
+    """The `body` is `null` if the caller may not read it."""
     return entries.get_entry(context, seq)
 
 
@@ -40,7 +43,7 @@ def get_entry(context: Context, seq: int) -> EntryView:
     costly=True,
 )
 def get_stats(context: Context, query: stats.StatsQuery) -> stats.Stats:
-    """Counts the public dice that the service drew, voided ones too.
+    """It counts the public dice that the service drew, including those of voided rolls.
 
     It covers the latest stretch of the log, and `next` leads to the stretch before.
     """

@@ -13,7 +13,7 @@ from rollbook.service.context import Context
 from rollbook.service.paging import Page, Paging
 from rollbook.service.view import Entries, EntryView
 
-router = Router("Calls", "Rolls that a gm asks a player for.")
+router = Router("Calls", "A call is a roll that a gm asks one player to make.")
 
 _CLOSING = (refusals.NotACall, refusals.AlreadyAnswered, refusals.Cancelled)
 
@@ -34,7 +34,7 @@ _CLOSING = (refusals.NotACall, refusals.AlreadyAnswered, refusals.Cancelled)
     },
 )
 def call_for_rolls(context: Context, body: calls.NewCalls) -> Answered[Entries]:
-    """All are recorded or none is. Each is refused if it could not be answered now."""
+    """All the calls are recorded, or none is. A call that could not be answered now is refused."""
     return calls.call_for_rolls(context, body.each())
 
 
@@ -42,7 +42,7 @@ def call_for_rolls(context: Context, body: calls.NewCalls) -> Answered[Entries]:
     "GET", CAMPAIGN + "/calls", function="read", who=ANY_KEY, summary="List the open calls"
 )
 def list_calls(context: Context, query: Paging) -> Page[EntryView]:
-    """Those that the caller may read, oldest first."""
+    """It lists the calls that the caller may read, oldest first."""
     return calls.list_calls(context, query)
 
 
@@ -73,5 +73,5 @@ def answer_call(context: Context, seq: int, body: Answering) -> Answered[EntryVi
     location=path_of_entry,
 )
 def cancel_call(context: Context, seq: int, body: Cancelling) -> Answered[EntryView]:
-    """The call stays, marked by a `call_cancelled` entry that is as hidden as it is."""
+    """The call stays in the log. A `call_cancelled` entry, as hidden as the call, marks it."""
     return calls.cancel(context, seq, body)

@@ -38,7 +38,10 @@ router = Router("Campaigns", "A campaign is one group's log, with its settings."
     location=lambda opened: CAMPAIGN.format(campaign=opened["campaign"]["id"]),
 )
 def open_campaign(context: Context, body: NewCampaign) -> Answered[Opened]:
-    """Answers with the first `gm` key. Choose the `id` to make a retry safe: it is then a 409."""
+    """The answer has the campaign's first `gm` key.
+
+    Choose the `id` yourself, so that a retry gets a 409 and cannot open a second campaign.
+    """
     return campaigns.open_campaign(context, body)
 
 
@@ -46,13 +49,13 @@ def open_campaign(context: Context, body: NewCampaign) -> Answered[Opened]:
     "GET", "/v1/campaigns", function="read", who=ADMIN_ONLY, summary="List the campaigns"
 )
 def list_campaigns(context: Context, query: Paging) -> Page[CampaignSummary]:
-    """In order of id."""
+    """They are in order of id."""
     return campaigns.list_campaigns(context, query)
 
 
 @router.operation("GET", CAMPAIGN, function="read", who=ANY_KEY, summary="Read a campaign")
 def get_campaign(context: Context) -> CampaignView:
-    """Its settings, the head of its log, its commitments and the caller's own key."""
+    """It gives the settings, the head of the log, the commitments and the caller's own key."""
     return campaigns.get_campaign(context)
 
 
@@ -65,7 +68,7 @@ def get_campaign(context: Context) -> CampaignView:
     examples={"one_house_rule": {"house_rules": {"pip-combat": {"ties": "defender"}}}},
 )
 def change_settings(context: Context, body: SettingsChange) -> CampaignView:
-    """A change that changes nothing is not recorded, so a retry is safe."""
+    """A request that changes nothing is not recorded, so a retry is safe."""
     return campaigns.change_settings(context, body)
 
 
@@ -79,5 +82,8 @@ def change_settings(context: Context, body: SettingsChange) -> CampaignView:
     status=202,
 )
 def delete_campaign(context: Context, query: Deleting) -> Deletion:
-    """For good: it ends at once, and is erased soon after. A retry is a 410 with the same entry."""
+    """The campaign ends at once and for good, and is erased soon after.
+
+    `confirm` must repeat its id. A retry gets a 410 that holds the same entry.
+    """
     return deleting.delete_campaign(context, query)

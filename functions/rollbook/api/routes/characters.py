@@ -12,7 +12,9 @@ from rollbook.service.characters import CharacterView
 from rollbook.service.context import Context
 from rollbook.service.paging import Page, Paging
 
-router = Router("Characters", "The sheets that rolls are made from. Every change is an entry.")
+router = Router(
+    "Characters", "Rolls can be made from a character's sheet. Each change is an entry."
+)
 
 CHARACTER = CAMPAIGN + "/characters/{character}"
 
@@ -42,7 +44,10 @@ CHARACTER = CAMPAIGN + "/characters/{character}"
 def put_character(
     context: Context, character: str, body: Annotated[NewCharacter, read_character]
 ) -> Answered[CharacterView]:
-    """Whatever a gm leaves out is cleared, `secret` too. A player may replace only her own."""
+    """Any field that a gm leaves out is cleared, including `secret`.
+
+    Players may replace only their own characters.
+    """
     return characters.put_character(context, character, body)
 
 
@@ -59,7 +64,7 @@ def put_character(
 def change_character(
     context: Context, character: str, body: CharacterChange
 ) -> Answered[CharacterView]:
-    """A change that changes nothing is not recorded."""
+    """Only the fields that are named change. A request that changes nothing is not recorded."""
     return characters.change_character(context, character, body)
 
 
@@ -79,7 +84,7 @@ def retire_character(context: Context, character: str) -> Answered[CharacterView
 
 @router.operation("GET", CHARACTER, function="read", who=ANY_KEY, summary="Read a character")
 def get_character(context: Context, character: str) -> CharacterView:
-    """A secret one's sheet is for GMs and auditors."""
+    """Only GMs and auditors are given the sheet of a secret character."""
     return characters.get_character(context, character)
 
 
@@ -87,5 +92,5 @@ def get_character(context: Context, character: str) -> CharacterView:
     "GET", CAMPAIGN + "/characters", function="read", who=ANY_KEY, summary="List the characters"
 )
 def list_characters(context: Context, query: Paging) -> Page[CharacterView]:
-    """In order of id, without the retired ones, and at most 50 to a page."""
+    """They are in order of id, at most 50 to a page. Retired characters are left out."""
     return characters.list_characters(context, query)

@@ -31,7 +31,7 @@ router = Router("Invites", "An invite lets people take their own keys, so no tok
     },
 )
 def make_invite(context: Context, body: Invitation) -> Answered[NewInvite]:
-    """It writes no entry. A retry is given the same code."""
+    """No entry is written. A retry is given the same code."""
     return invites.invite(context, body)
 
 
@@ -39,7 +39,7 @@ def make_invite(context: Context, body: Invitation) -> Answered[NewInvite]:
     "GET", CAMPAIGN + "/invites", function="read", who=INVITERS, summary="List the open invites"
 )
 def list_invites(context: Context, query: Paging) -> Page[InviteView]:
-    """Without their codes, and the soonest to expire first."""
+    """The invite that expires soonest comes first. The codes are left out."""
     return invites.list_invites(context, query)
 
 
@@ -51,7 +51,7 @@ def list_invites(context: Context, query: Paging) -> Page[InviteView]:
     summary="Withdraw an invite",
 )
 def withdraw_invite(context: Context, invite: str) -> InviteView:
-    """Those who have joined stay. Withdrawing it again changes nothing, so a retry is safe."""
+    """People who have joined keep their keys. Withdrawing an invite again changes nothing."""
     return invites.withdraw_invite(context, invite)
 
 
@@ -66,6 +66,7 @@ def withdraw_invite(context: Context, invite: str) -> InviteView:
 def join(context: Context, body: Joining) -> Answered[IssuedKey]:
     """Until the invite expires, the same code and `Idempotency-Key` give the same token again.
 
-    So make that key random, and keep it as secret as the token. Here it is not recorded.
+    So make the idempotency key random, and keep it as secret as the token. This route does not
+    record it.
     """
     return joining.join(context, body)

@@ -23,7 +23,7 @@ router = Router("Keys", "A key is one person's or program's seat in a campaign."
     examples={"player": {"name": "Ana", "role": "player"}},
 )
 def issue_key(context: Context, body: NewKey) -> Answered[IssuedKey]:
-    """The token is shown this once."""
+    """This answer is the only one that shows the token."""
     return keys.issue_key(context, body)
 
 
@@ -31,7 +31,7 @@ def issue_key(context: Context, body: NewKey) -> Answered[IssuedKey]:
     "GET", CAMPAIGN + "/keys", function="read", who=GM_OR_AUDITOR, summary="List the keys"
 )
 def list_keys(context: Context, query: Paging) -> Page[KeyView]:
-    """In order of id, revoked ones too."""
+    """They are in order of id, and include revoked keys."""
     return keys.list_keys(context, query)
 
 
@@ -43,7 +43,7 @@ def list_keys(context: Context, query: Paging) -> Page[KeyView]:
     summary="Revoke a key",
 )
 def revoke_key(context: Context, key: str) -> KeyView:
-    """Revoking it again changes nothing, so a retry is safe."""
+    """This is final. Revoking a key again changes nothing, so a retry is safe."""
     return keys.revoke_key(context, key)
 
 

@@ -19,7 +19,7 @@ from rollbook.service.append import Answered
 from rollbook.service.context import Context
 from rollbook.service.view import Entries, EntryView
 
-router = Router("Referee", "What a gm does to the log itself.")
+router = Router("Referee", "These routes void rolls, unseal entries and reveal seeds.")
 
 
 @router.operation(
@@ -33,7 +33,7 @@ router = Router("Referee", "What a gm does to the log itself.")
     location=path_of_entry,
 )
 def void(context: Context, seq: int, body: Voiding) -> Answered[EntryView]:
-    """The roll stays, marked by a `roll_voided` entry that is as hidden as it is."""
+    """The roll stays in the log. A `roll_voided` entry, as hidden as the roll, marks it."""
     return referee.void(context, seq, body)
 
 
@@ -50,7 +50,7 @@ def void(context: Context, seq: int, body: Voiding) -> Answered[EntryView]:
 def unseal(context: Context, seq: int, body: Unsealing) -> Answered[EntryView]:
     """Everyone may read the body from then on.
 
-    A voided roll's void is unsealed with it, by the entry after the one answered.
+    If the entry is a voided roll, a second entry follows that unseals the void.
     """
     return referee.unseal(context, seq, body)
 
@@ -64,7 +64,10 @@ def unseal(context: Context, seq: int, body: Unsealing) -> Answered[EntryView]:
     errors=[SecretMissing],
 )
 def rotate_seeds(context: Context, body: Input) -> Answered[Entries]:
-    """Reveals the public seed to all and the hidden one in a blind entry. Commits to new ones."""
+    """It reveals the public seed to all, and the hidden seed in a blind entry.
+
+    It also commits to two new seeds.
+    """
     return seeds.rotate_seeds(context)
 
 
@@ -81,5 +84,8 @@ def rotate_seeds(context: Context, body: Input) -> Answered[Entries]:
     },
 )
 def reveal_seeds(context: Context, body: Input) -> Answered[Entries]:
-    """A rotation by `admin`, if anything has been rolled and the last was a minute ago."""
+    """It rotates the seeds in the name of `admin`, at most once a minute.
+
+    If nothing has been rolled since the last rotation, it does nothing.
+    """
     return seeds.reveal_seeds(context)

@@ -4,7 +4,7 @@ from rollbook.ledger.access import GM_OR_AUDITOR
 from rollbook.service.context import Context
 from rollbook.service.review import Review, ReviewQuery, review_log
 
-router = Router("Review", "What a GM would want to ask about.")
+router = Router("Review", "A review finds patterns in the log that a GM may want to ask about.")
 
 
 @router.operation(
@@ -16,7 +16,7 @@ router = Router("Review", "What a GM would want to ask about.")
     costly=True,
 )
 def review(context: Context, query: ReviewQuery) -> Review:
-    """Lists by player what a GM would want to ask about. It states facts, and accuses nobody.
+    """It lists, by player, what a GM may want to ask about. It states facts, and accuses nobody.
 
     It covers the latest stretch of the log, and `next` leads to the stretch before.
     """

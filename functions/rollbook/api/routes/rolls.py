@@ -17,7 +17,7 @@ from rollbook.service.append import Answered
 from rollbook.service.context import Context
 from rollbook.service.view import Entries, EntryView
 
-router = Router("Rolls", "Rolling, and asking for the odds first.")
+router = Router("Rolls", "These routes make rolls, or give their odds beforehand.")
 
 AnyRollRequest = Annotated[RollRequest, read_roll_request]
 
@@ -96,7 +96,10 @@ _MORE_EXAMPLES: Json = {
     location=path_of_entry,
 )
 def roll(context: Context, body: AnyRollRequest) -> Answered[EntryView]:
-    """The entry is stored before it is answered. A secret side's blind part goes just before it."""
+    """The roll is stored before the answer is sent.
+
+    If a side has a secret sheet, its dice go in a blind entry just before the roll.
+    """
     return rolls.roll(context, body)
 
 
@@ -117,7 +120,7 @@ def roll(context: Context, body: AnyRollRequest) -> Answered[EntryView]:
     },
 )
 def roll_batch(context: Context, body: rolls.Batch) -> Answered[Entries]:
-    """All are recorded or none is. None may cite an entry or have a secret side."""
+    """All the rolls are recorded, or none is. None may cite an entry or have a secret side."""
     return rolls.roll_batch(context, body.requests())
 
 
@@ -132,5 +135,5 @@ def roll_batch(context: Context, body: rolls.Batch) -> Answered[Entries]:
     examples=_ONE_OF_EACH,
 )
 def odds(context: Context, body: AnyRollRequest) -> Odds:
-    """Exact, under the campaign's house rules. Nothing is recorded."""
+    """The odds are exact, and follow the campaign's house rules. Nothing is recorded."""
     return rolls.odds(context, body)
