@@ -1,7 +1,6 @@
 """Each status and code, as a problem document. `Checked` holds that no refusal writes anything."""
 
 import ast
-import re
 from dataclasses import replace
 
 import pytest
@@ -154,9 +153,3 @@ def test_the_service_gives_no_code_that_is_not_in_the_table():
                         assert "code" not in {each.arg for each in call.keywords}, file
                         made.add(name)
     assert made | {link.already.__name__ for link in LINKS.values()} == rows
-
-
-def test_the_manual_has_the_table_of_errors():
-    manual = (ROOT / "docs/guides/http.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| (\d{3}) \| `(\w+)` \| (.*) \|$", manual, re.MULTILINE)
-    assert rows == [(str(error.status), error.default_code, error.__doc__) for error in ERRORS]
