@@ -27,7 +27,7 @@ settings_options = options(
         "house_rules",
         multiple=True,
         metavar=_HOUSE_RULE,
-        help="As three-rule.doubles=once_per_face.",
+        help="A house rule, such as three-rule.doubles=once_per_face.",
     ),
     click.option(
         "--players-enter-faces/--no-players-enter-faces",
@@ -43,7 +43,7 @@ settings_options = options(
         "--games",
         multiple=True,
         metavar="GAME,...",
-        help="All that the console is to offer, in order. `rollbook systems` lists them.",
+        help="The games that the console offers, in order. `rollbook systems` lists them.",
     ),
 )
 MORE_GAMES = {"allow_extra_args": True}

@@ -28,11 +28,13 @@ _MAY_BE_CLEARED = ("player", "defends_with")
 
 character_options = options(
     click.argument("values", nargs=-1, metavar="[NAME=N]..."),
-    click.option("--name", help="What the log calls it."),
+    click.option("--name", help="The character's name in the log."),
     click.option("--player", metavar="KEY", help="Who plays it: a key's name or id."),
-    click.option("--no-player", is_flag=True, help="Nobody does."),
-    click.option("--defends-with", metavar="TRAIT", help="What it rolls when it is attacked."),
-    click.option("--no-defence", is_flag=True, help="It cannot be attacked."),
+    click.option("--no-player", is_flag=True, help="Give the character no player."),
+    click.option(
+        "--defends-with", metavar="TRAIT", help="The trait that it rolls when it is attacked."
+    ),
+    click.option("--no-defence", is_flag=True, help="The character cannot be attacked."),
     click.option("--secret/--open", default=None, help="Whether the sheet is kept from players."),
 )
 

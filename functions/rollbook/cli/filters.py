@@ -35,9 +35,16 @@ scope_options = options(
     click.option("--actor", metavar="NAME", help="Who rolled, defended or helped."),
     click.option("--character", metavar="CHARACTER", help="Whose sheet was used: an id or a name."),
     click.option("--author", metavar="KEY", help="The key that rolled: its id or its name."),
-    click.option("--tag", help="In any letter case."),
-    click.option("--since", type=_read_moment, metavar="TIME", help="As 2026-03-03, or today."),
-    click.option("--until", type=_read_moment, metavar="TIME", help="Up to but not including."),
+    click.option("--tag", help="A tag that the roll has, in any letter case."),
+    click.option(
+        "--since",
+        type=_read_moment,
+        metavar="TIME",
+        help="From this time, such as 2026-03-03 or today.",
+    ),
+    click.option(
+        "--until", type=_read_moment, metavar="TIME", help="Up to this time, but not including it."
+    ),
 )
 
 

@@ -51,7 +51,10 @@ request_options = options(
         "--value", multiple=True, metavar="NAME=N", help="What @NAME is, in place of the sheet."
     ),
     click.option(
-        "--target", multiple=True, metavar="N", help="Notation: the total to meet or beat."
+        "--target",
+        multiple=True,
+        metavar="N",
+        help="The total to meet or beat, or a game's target.",
     ),
     click.option("--under", metavar="N", help="Notation: the total to roll at or under."),
     click.option("-g", "--gimmick", metavar="N", help="Three-rule: the character's Gimmick."),

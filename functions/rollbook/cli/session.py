@@ -79,7 +79,9 @@ def _setting(flag: str, variables: str | list[str], help: str) -> Decorator:
 url_option = _setting("--url", URL_VARIABLE, "The service, or a link with a token.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 idempotency_option = click.option(
-    "--idempotency-key", metavar="KEY", help="Run again with this, it is recorded only once."
+    "--idempotency-key",
+    metavar="KEY",
+    help="Makes it safe to repeat: the same KEY is recorded only once.",
 )
 
 
@@ -102,11 +104,15 @@ def connected(*, admin: bool = False, json: bool = True, about_memory: bool = Fa
     tokens = ["ROLLBOOK_ADMIN_TOKEN", "ROLLBOOK_TOKEN"] if admin else "ROLLBOOK_TOKEN"
     shared = [
         url_option,
-        _setting("--token", tokens, "The admin token." if admin else "Whose call this is."),
+        _setting(
+            "--token", tokens, "The admin token." if admin else "The token of the key to act as."
+        ),
     ]
     if not admin:
         shared += [
-            _setting("--campaign", "ROLLBOOK_CAMPAIGN", "Needed with the admin token."),
+            _setting(
+                "--campaign", "ROLLBOOK_CAMPAIGN", "The campaign's id. Needed with the admin token."
+            ),
             click.option("--as", "key_id", metavar="KEY_ID", help="As admin, act as this key."),
             _setting("--memory", "ROLLBOOK_MEMORY", f"The file of keys and receipts, or {OFF}."),
         ]

@@ -7,12 +7,10 @@ from rollbook.cli.terminal import note
 
 
 @click.command()
-@click.option(
-    "--acknowledge", is_flag=True, help="Close those that are open, keeping the evidence."
-)
+@click.option("--acknowledge", is_flag=True, help="Close the open alarms, and keep their evidence.")
 @connected(about_memory=True)
 def alarms(session: Session, acknowledge: bool) -> None:
-    """Hold the log to what this machine remembers, and list the open alarms.
+    """Compare the log with what this machine remembers, and list the open alarms.
 
     Exits 1 if there is one. Acknowledging an unannounced key trusts it from then on.
     """

@@ -8,7 +8,9 @@ from rollbook.cli.session import Session, connected, idempotency_option, settled
 
 @click.command()
 @click.argument("seq", type=int, required=False)
-@click.option("-t", "--trait", metavar="NAME", help="Your character's, if the call names none.")
+@click.option(
+    "-t", "--trait", metavar="NAME", help="Your character's trait, if the call names none."
+)
 @faces_option
 @idempotency_option
 @connected()

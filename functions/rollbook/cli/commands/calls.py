@@ -7,8 +7,8 @@ from rollbook.cli.terminal import note
 
 
 @click.command()
-@click.option("--mine", is_flag=True, help="Only those that wait for this key.")
-@click.option("--steps", is_flag=True, help="With each one's details.")
+@click.option("--mine", is_flag=True, help="Only the calls that you are to answer.")
+@click.option("--steps", is_flag=True, help="Show each call's details.")
 @connected()
 def calls(session: Session, mine: bool, steps: bool) -> None:
     """List the open calls for rolls, oldest first."""

@@ -26,7 +26,9 @@ def campaigns() -> None:
 
 @campaigns.command("open", context_settings=MORE_GAMES)
 @click.argument("name")
-@click.option("--id", "campaign_id", metavar="ID", help="Letters, digits, - and _; else random.")
+@click.option(
+    "--id", "campaign_id", metavar="ID", help="Letters, digits, - and _. By default it is random."
+)
 @settings_options
 @connected(admin=True)
 def open_campaign(

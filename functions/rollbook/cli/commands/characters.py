@@ -23,7 +23,7 @@ def characters() -> None:
 
 
 @characters.command("list")
-@click.option("--mine", is_flag=True, help="Only those that this key plays.")
+@click.option("--mine", is_flag=True, help="Only the characters that you play.")
 @connected()
 def list_characters(session: Session, mine: bool) -> None:
     """List the characters in play."""

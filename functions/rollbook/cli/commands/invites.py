@@ -16,8 +16,8 @@ def invites() -> None:
 
 
 @invites.command()
-@click.option("--role", type=ROLE, help="By default, player.")
-@click.option("--name", help="Without it, each who joins gives their own.")
+@click.option("--role", type=ROLE, help="The role of whoever joins. By default, player.")
+@click.option("--name", help="The new key's name. Without it, each guest gives one.")
 @click.option("--uses", type=int, help="How many may join. By default, 1.")
 @click.option("--key", help="Give this key a new token, for someone who has lost their device.")
 @click.option("--hours", type=int, help="How long it lasts. By default, 72.")

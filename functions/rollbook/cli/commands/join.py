@@ -19,8 +19,13 @@ from rollbook.cli.terminal import make_console, plain, say
 
 @click.command()
 @click.argument("invite")
-@click.option("--name", help="Yours, unless the invite has one. The log keeps it for good.")
-@click.option("--url", envvar="ROLLBOOK_URL", show_envvar=True, help="Needed for a bare code.")
+@click.option("--name", help="Your name, unless the invite has one. The log keeps it for good.")
+@click.option(
+    "--url",
+    envvar="ROLLBOOK_URL",
+    show_envvar=True,
+    help="The service's address, if INVITE is a code alone.",
+)
 @idempotency_option
 @json_option
 def join(

@@ -19,7 +19,7 @@ def keys() -> None:
 
 @keys.command()
 @click.argument("name")
-@click.option("--role", type=ROLE, default="player", show_default=True)
+@click.option("--role", type=ROLE, default="player", show_default=True, help="What the key may do.")
 @connected()
 def issue(session: Session, name: str, role: str) -> None:
     """Issue a key, and print its token.

@@ -17,12 +17,19 @@ from rollbook.client import Entry, Rollbook
 @click.option("--system", metavar="GAME", help="One that `rollbook systems` lists.")
 @click.option("--outcome", help="Such as critical-hit. `rollbook systems GAME` lists them.")
 @click.option(
-    "-n", "--limit", type=click.IntRange(0, 10**9), default=20, metavar="N", help="The last N (20)."
+    "-n",
+    "--limit",
+    type=click.IntRange(0, 10**9),
+    default=20,
+    metavar="N",
+    help="How many of the latest to show. By default, 20.",
 )
-@click.option("--all", "everything", is_flag=True, help="From the first on.")
-@click.option("-f", "--follow", is_flag=True, help="Then show each as it comes, until Ctrl-C.")
+@click.option("--all", "everything", is_flag=True, help="Show all, from the first.")
+@click.option(
+    "-f", "--follow", is_flag=True, help="Then show new entries as they come, until Ctrl-C."
+)
 @click.option("--poll", is_flag=True, help="Follow by asking each second, with no WebSocket.")
-@click.option("--steps", is_flag=True, help="With the dice and the working.")
+@click.option("--steps", is_flag=True, help="Show the dice and the working.")
 @connected()
 def log(
     session: Session,

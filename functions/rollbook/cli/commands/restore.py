@@ -29,7 +29,9 @@ _KEPT = "Tokens that were revoked or replaced after the backup work again: see t
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @deployment_options
 @click.option(
-    "--keep-tokens", is_flag=True, help="Let the backup's tokens work, revoked since or not."
+    "--keep-tokens",
+    is_flag=True,
+    help="Let the backup's tokens work, even any that were revoked later.",
 )
 @click.option(
     "--up-to-damage", is_flag=True, help="Restore a damaged campaign as far as its log is sound."

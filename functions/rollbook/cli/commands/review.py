@@ -39,7 +39,7 @@ def _or_an_export(of_campaign: Command) -> Command:
 @click.command()
 @click.argument("file", type=click.File("rb"), required=False)
 @scope_options
-@click.option("--cursor", help="Go on to the stretch before an earlier answer's.")
+@click.option("--cursor", help="From an earlier answer: go on to older entries.")
 @_or_an_export
 @connected()
 def review(session: Session, **scope: Any) -> None:

@@ -25,7 +25,13 @@ def _read_feed_url(context: click.Context, option: click.Parameter, given: str) 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="The port. 0 takes a free one.",
+)
 @data_option
 @click.option("--table", envvar="ROLLBOOK_TABLE", help="Use this DynamoDB table, not SQLite.")
 @click.option(
@@ -43,7 +49,7 @@ def _read_feed_url(context: click.Context, option: click.Parameter, given: str) 
     help="The public address of /v1/feed, if a proxy in front moves it.",
 )
 @click.option(
-    "--trust-clock", is_flag=True, help="Believe the clock, though half a year has passed."
+    "--trust-clock", is_flag=True, help="Accept a clock that has jumped more than 180 days ahead."
 )
 @click.option("--demo/--no-demo", default=True, help="Open a demo campaign and print its token.")
 def serve(

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @scope_options
-@click.option("--cursor", help="Go on to the stretch before an earlier answer's.")
+@click.option("--cursor", help="From an earlier answer: go on to older entries.")
 @connected()
 def stats(session: Session, **scope: Any) -> None:
     """Count faces and outcomes, and test the dice.

@@ -7,7 +7,7 @@ from rollbook.client import Invalid
 
 @click.command()
 @click.argument("seq", type=int)
-@click.option("--confirm", is_flag=True, help="Needed for a hidden seed.")
+@click.option("--confirm", is_flag=True, help="Needed to unseal a hidden seed.")
 @connected()
 def unseal(session: Session, seq: int, confirm: bool) -> None:
     """Let everyone read a sealed entry, for good."""
