@@ -85,12 +85,14 @@ soak: $(VENV)/.test ## Run the simulation of races and faults on 10,000 seeds
 console: $(NODE_TOOLS)/.installed ## Bundle the console and the plugins, after a change to their scripts or styles
 	node tests/javascript/bundle.mjs
 
-docs: $(VENV)/.test ## Write what is generated: the template's routes, OpenAPI, the odds' tables, the games' pages
+docs: $(VENV)/.test ## Write what is generated: the template's routes, OpenAPI, and the manual's tables
 	$(BIN)/python infra/write_routes.py
 	$(OFFLINE) $(BIN)/python -m docs.make_answers
 	$(OFFLINE) $(BIN)/python -m rollbook.api.openapi
 	$(BIN)/python -m docs.make_odds
 	$(BIN)/python -m docs.make_games
+	$(BIN)/python -m docs.make_reference
+	$(BIN)/python -m docs.make_commands
 
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from docs.markdown import write
 from rollbook.api.routes import all_routes
 from tests.support import events
 from tests.support.api import make_app
@@ -26,6 +27,9 @@ def answers():
     return re.sub(r'("rb[ki]\.[^"]+\.)[^".]+', r"\1example-secret", text)
 
 
+def pages():
+    return {FILE: answers()}
+
+
 if __name__ == "__main__":
-    FILE.write_bytes(answers().encode())
-    print(f"Wrote {FILE.name}")
+    write(pages())

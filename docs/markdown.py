@@ -31,4 +31,4 @@ def filled(page, sections):
 
 def write(pages):
     for path, text in pages.items():
-        path.write_text(text, encoding="utf-8")
+        path.write_text(text, encoding="utf-8", newline="\n")

@@ -5,7 +5,6 @@ import sys
 import pytest
 from typing_extensions import TypedDict
 
-from docs import make_answers
 from rollbook.api.openapi.document import document
 from rollbook.api.openapi.schemas import all_schemas
 from rollbook.api.routes import all_routes
@@ -50,11 +49,6 @@ def test_the_committed_file_is_what_the_command_writes(tmp_path):
     subprocess.run([sys.executable, "-m", "rollbook.api.openapi", written], check=True)
     current = written.read_text(encoding="utf-8") == COMMITTED.read_text(encoding="utf-8")
     assert current, "docs/openapi.json is out of date: run make docs"
-
-
-def test_the_example_answers_are_what_the_service_gives():
-    current = make_answers.FILE.read_text(encoding="utf-8") == make_answers.answers()
-    assert current, "answers.json is out of date: run make docs"
 
 
 def test_it_is_served_to_anyone_and_names_its_stage(admin):

@@ -35,7 +35,7 @@ def scripts(page):
 
 def broken_links(page):
     broken = []
-    for link in _links(page):
+    for link in links(page):
         parts = urlsplit(link)
         if parts.scheme or parts.netloc:
             continue
@@ -48,7 +48,7 @@ def broken_links(page):
     return broken
 
 
-def _links(page):
+def links(page):
     for block in _tokens(page):
         for token in block.children or [block]:
             if token.type in ("link_open", "image"):

@@ -2,14 +2,15 @@ from importlib import import_module
 
 import pytest
 
-from docs.markdown import filled, table
+from docs.markdown import DOCS, filled, table
 
 
-@pytest.mark.parametrize("script", ["make_games", "make_odds"])
+@pytest.mark.parametrize("script", [script.stem for script in sorted(DOCS.glob("make_*.py"))])
 def test_what_is_generated_is_current(script):
     pages = import_module(f"docs.{script}").pages()
     assert pages
-    assert {path: path.read_text("utf-8") for path in pages} == pages, "run `make docs`"
+    stale = [path.name for path, text in pages.items() if path.read_text("utf-8") != text]
+    assert stale == [], "run `make docs`"
 
 
 def test_a_section_replaces_all_that_is_between_its_marks(tmp_path):

@@ -1,4 +1,4 @@
-"""A feature that Rollbook does not have, added as docs/architecture.md says to add one.
+"""A feature that Rollbook does not have, added as docs/extending.md says to add one.
 
 A GM hands something out, about a roll. It has a kind of entry, a link, a collection and a route.
 """

@@ -10,7 +10,7 @@ from rollbook.service.append import Answered
 from rollbook.service.context import Context
 from rollbook.service.feed import issue_ticket
 
-router = Router("Feed", "Being told when the log grows.")
+router = Router("Feed", "The feed tells a client when the log has grown.")
 
 SOCKET_PATH = "/v1/feed"
 """Under `rollbook serve`. On AWS the sockets have an API of their own."""

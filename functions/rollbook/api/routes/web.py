@@ -61,7 +61,7 @@ def console(context: Context, event: APIGatewayProxyEventV2) -> Response[str]:
     file=_ASSET,
 )
 def asset(event: APIGatewayProxyEventV2, file: str) -> Response[str]:
-    """`rollbook.js` or `memory.js`, their types, or a part of the second. Any query is ignored."""
+    """The file is `rollbook.js`, `memory.js`, a module that it imports, or their types."""
     return _asset_response(event, file)
 
 

@@ -72,10 +72,12 @@ def countering(attack: int) -> Citation:
 
 class PipCombatRequest(RollRequest):
     system: Literal["pip-combat"]
-    part: Part | None = Field(None, description="Roll this one alone, for a later exchange.")
+    part: Part | None = Field(
+        None, description="Roll only this side or helper, for an exchange to cite."
+    )
     attacker: AnySide | None = None
     defender: AnySide | None = None
-    helper: LoneHelper | None = Field(None, description="Only with `part: helper`.")
+    helper: LoneHelper | None = Field(None, description="The helper to roll, with `part: helper`.")
     counter_to: Seq | None = Field(None, description="The `seq` of the attack that this answers.")
     allow_counter: Flag = Field(True, description="A `gm` may rule a counterattack out.")
     stakes: Annotated[dict[Outcome, Sentence], KEYED_BY_CHOICE] = Field(default_factory=dict)
