@@ -358,6 +358,12 @@ Resources:
         OpenFeed:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/campaigns/{campaign}/feed"}
+        FoundryManifest:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/plugins/foundry/module.json"}
+        FoundryModule:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/plugins/foundry/module.zip"}
         ListInvites:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/invites"}

@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 import socket
@@ -207,5 +208,8 @@ def test_a_built_wheel_works_away_from_the_checkout(tmp_path, data):
         gm = demo_gm(server)
         assert gm.get("/").text.endswith("<!-- from the wheel -->")
         assert gm.roll(fight("karl", "dragon"))["body"]["result"]["defender"]["rolled"]
-        for path in ("/web/rollbook.js", "/v1/openapi.json"):
+        for path in ("/web/rollbook.js", "/v1/openapi.json", "/plugins/owlbear/manifest.json"):
             assert gm.get(path).status == 200
+        module = gm.read("/plugins/foundry/module.json")
+        download = zipfile.ZipFile(io.BytesIO(server.http.get(module["download"]).content))
+        assert set(download.namelist()) > set(module["esmodules"])

@@ -57,6 +57,10 @@ class Answer:
     def json(self):
         return json.loads(self.text)
 
+    @property
+    def content(self):
+        return self.text.encode(errors="surrogateescape")
+
     def expect(self, status, code=None):
         assert self.status == status, self.text
         assert code is None or self.json["code"] == code, self.text
@@ -169,7 +173,7 @@ def _text_of(answer):
         return answer["body"]
     content = base64.b64decode(answer["body"])
     is_zipped = answer["headers"].get("Content-Encoding") == "gzip"
-    return (gzip.decompress(content) if is_zipped else content).decode()
+    return (gzip.decompress(content) if is_zipped else content).decode(errors="surrogateescape")
 
 
 def filled_in(path, **values):

@@ -49,6 +49,8 @@ FIXTURES = (
     Fixture("jwks", 200),
     Fixture("head-jwks", 200),
     Fixture("openapi", 200),
+    Fixture("foundry-manifest", 200),
+    Fixture("foundry-module", 200),
     Fixture("console", 200),
     Fixture("asset", 200),
     Fixture("console-asset", 200),

@@ -37,7 +37,8 @@ class Server:
             headers=event["headers"],
             content=base64.b64decode(event.get("body", "")),
         )
-        return {"statusCode": answer.status_code, "headers": answer.headers, "body": answer.text}
+        body = answer.content.decode(errors="surrogateescape")
+        return {"statusCode": answer.status_code, "headers": answer.headers, "body": body}
 
 
 @contextmanager
