@@ -6,7 +6,7 @@ from http import HTTPStatus
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
-from rollbook.api.console import BUNDLE, content_security_policy, lasting_name, page
+from rollbook.api.console import CONSOLE
 from rollbook.api.files import FOLDER, KEEP_FOR_EVER, UNCHANGED, file_response, read
 from rollbook.api.responses import base_path
 from rollbook.api.route import File
@@ -46,9 +46,8 @@ def console(context: Context, event: APIGatewayProxyEventV2) -> Response[str]:
         # A bare stage, such as /prod. The page's relative URLs would lose it.
         location = {"Location": f"{base_path(event)}/"}
         return Response(HTTPStatus.PERMANENT_REDIRECT.value, body="", headers=location)
-    html = page(list_systems()["items"])
-    policy = content_security_policy(context.service.feed_url)
-    return file_response(event, html, "text/html", policy=policy)
+    html = CONSOLE.html(list_systems()["items"])
+    return file_response(event, html, "text/html", policy=CONSOLE.policy(context.service.feed_url))
 
 
 @router.operation(
@@ -76,10 +75,9 @@ def asset(event: APIGatewayProxyEventV2, file: str) -> Response[str]:
 )
 def console_asset(event: APIGatewayProxyEventV2, folder: str, file: str) -> Response[str]:
     """Only the console needs these, and their names may change. Any query is ignored."""
-    name, bundle = f"console/{folder}/{file}", read(BUNDLE)
-    if name == lasting_name(bundle):
-        return file_response(event, bundle, _ASSET_TYPES[".js"], caching=KEEP_FOR_EVER)
-    return _asset_response(event, name)
+    if (folder, file) == ("bundle", CONSOLE.lasting_name()):
+        return file_response(event, CONSOLE.bundle(), _ASSET_TYPES[".js"], caching=KEEP_FOR_EVER)
+    return _asset_response(event, f"console/{folder}/{file}")
 
 
 def _asset_response(event: APIGatewayProxyEventV2, name: str) -> Response[str]:

@@ -20,7 +20,7 @@ export class Alarms {
   /** @type {Set<string> | undefined} Those that the page has allowed for, by opening after them. */
   #allowedFor;
 
-  /** @param {Rollbook} client @param {import("../shell/main.js").Page} page */
+  /** @param {Rollbook} client @param {import("../shell/visits.js").Page} page */
   constructor(client, { signal, reopen }) {
     this.#client = client;
     this.#reopen = reopen;

@@ -1,7 +1,8 @@
 // The dialogs that hand something over: an invite's link to people, or a bare token to a program.
 
+import { copying } from "../shared/copying.js";
 import { showDialog } from "../shared/dialogs.js";
-import { h } from "../shared/dom.js";
+import { h, IS_FRAMED } from "../shared/dom.js";
 import { isolated } from "../shared/wording.js";
 import { inviteLink } from "../shell/seats.js";
 import { qrCode } from "./qr.js";
@@ -39,19 +40,10 @@ export function showToken(name, token) {
  *   `url`, it can be shared too.
  * @param {unknown[]} content
  */
-function handOver({ title, label, value, verb, url }, content) {
-  const input = h("input.link", { readonly: true, value, "aria-label": label });
-  const outcome = h("p.muted", { role: "status" });
-  const copy = async () => {
-    input.select();
-    try {
-      await navigator.clipboard.writeText(value);
-      outcome.textContent = "Copied.";
-    } catch {
-      // A page on plain http has no clipboard API.
-      outcome.textContent = document.execCommand("copy") ? "Copied." : "Copy it from the box.";
-    }
-  };
+export function handOver({ title, label, value, verb, url }, content) {
+  const { input, outcome, copy } = copying(label, value);
+  // A frame may neither share nor take the focus.
+  const canShare = "share" in navigator && !IS_FRAMED;
   const share = () =>
     navigator.share({ title, url }).catch(({ name }) => {
       if (name !== "AbortError") outcome.textContent = "It could not be shared. Copy it instead.";
@@ -59,8 +51,8 @@ function handOver({ title, label, value, verb, url }, content) {
   const buttons = h(
     "div.buttons",
     h("button", { onclick: () => dialog.close() }, "Done"),
-    url && "share" in navigator && h("button", { onclick: share }, "Share"),
-    h("button.primary", { onclick: copy, autofocus: true }, verb),
+    url && canShare && h("button", { onclick: share }, "Share"),
+    h("button.primary", { onclick: copy, autofocus: !IS_FRAMED }, verb),
   );
   const dialog = showDialog(
     title,

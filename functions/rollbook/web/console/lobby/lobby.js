@@ -13,7 +13,7 @@ import { openingForm } from "./opening.js";
 /** @import { CampaignSummary, Rollbook } from "../../rollbook.js" */
 
 /**
- * @param {import("../shell/main.js").Page & {systems: import("../../rollbook.js").System[]}} page
+ * @param {import("../shell/visits.js").Page & {systems: import("../../rollbook.js").System[]}} page
  * @param {Rollbook} admin
  * @param {string} token
  */

@@ -100,13 +100,17 @@ function seedInWords({ sealed, author, body, unsealed_by }) {
 }
 
 /**
- * The exchange says whose dice these are, to those who cannot read them too.
+ * For a secret side's part of an exchange, and otherwise `null`. The exchange says whose dice these
+ * are, to those who cannot read them too.
  * @param {Table} table
  * @param {Entry} entry
  */
-function secretDice({ log }, entry) {
+export function secretDice({ log }, entry) {
   const part = asRoll(entry);
-  if (part) return `${entry.explanation?.actor}'s secret dice for #${part.body.request.exchange}.`;
+  if (part) {
+    const { exchange } = part.body.request;
+    return exchange ? `${entry.explanation?.actor}'s secret dice for #${exchange}.` : null;
+  }
   for (const exchange of [1, 2].flatMap((on) => asRoll(log.want(entry.seq + on)) ?? [])) {
     const side = rollersIn(exchange.body.result).find(({ rolled }) => rolled === entry.seq);
     if (side && exchange.body.request.secret_sides) {

@@ -1,5 +1,8 @@
 // Building elements. A string is always text: nothing in the console parses markup.
 
+/** Only a tabletop's panel is ever in a frame. */
+export const IS_FRAMED = globalThis.self !== globalThis.top;
+
 /**
  * `h("p.muted", { id: "note" }, "text", child)`. The attributes may be left out.
  * @template {string} Selector
@@ -74,8 +77,12 @@ export const fixture = (id) => /** @type {HTMLElement} */ (document.getElementBy
 let lastId = 0;
 export const newId = () => `id-${++lastId}`;
 
-/** @param {string} name @param {string[]} parts @param {string} type */
+/**
+ * A frame's host may forbid it, and nothing says so. So the window gets a `download` event, with the file.
+ * @param {string} name @param {string[]} parts @param {string} type
+ */
 export function download(name, parts, type) {
+  dispatchEvent(new CustomEvent("download", { detail: { name, parts } }));
   const href = URL.createObjectURL(new Blob(parts, { type }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

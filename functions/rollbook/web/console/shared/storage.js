@@ -1,7 +1,7 @@
 // What the browser keeps between visits, and how its tabs learn that it has changed.
 
-/** The service's address: this page's, with its stage if it has one. */
-export const HOME = new URL(".", location.href).href;
+/** The service's address, with its stage if it has one. The page says the way there from its own. */
+export const HOME = new URL(`${document.documentElement.dataset.home}`, location.href).href;
 
 /** @typedef {"localStorage" | "sessionStorage"} Area */
 
@@ -42,6 +42,15 @@ export function stored(storage, name) {
     /** Whether a reload would find what was last written. */
     isSaved: () => !unsaved[storage].has(key),
   };
+}
+
+/** Whether what is written now would be found after a reload. */
+export function canRemember() {
+  const trial = stored("localStorage", "trial");
+  trial.write(true);
+  const isSaved = trial.isSaved();
+  trial.write(null);
+  return isSaved;
 }
 
 /** @param {Area} storage @param {string} key */
@@ -96,16 +105,25 @@ export function dropAllOf(test, areas = ["localStorage", "sessionStorage"]) {
  * @param {(subject: string) => Result} work
  */
 export function inEveryTab(topic, work) {
-  const channel = new BroadcastChannel(`${HOME} ${topic}`);
-  channel.onmessage = async ({ data }) => {
+  const channel = channelFor(topic);
+  channel?.addEventListener("message", async ({ data }) => {
     if (!unsaved.localStorage.size) return;
     await work(data);
     changes.dispatchEvent(new Event("change"));
-  };
+  });
   return (/** @type {string} */ subject) => {
-    channel.postMessage(subject);
+    channel?.postMessage(subject);
     return work(subject);
   };
+}
+
+/** @param {string} topic */
+function channelFor(topic) {
+  try {
+    return new BroadcastChannel(`${HOME} ${topic}`);
+  } catch {
+    return null; // A browser that refuses a frame its storage may refuse this too.
+  }
 }
 
 /**

@@ -1,6 +1,6 @@
 // What every page has: the bar along the top, and the choice of light or dark.
 
-import { fixture, h } from "../shared/dom.js";
+import { fixture, h, IS_FRAMED } from "../shared/dom.js";
 import { iconButton } from "../shared/fields.js";
 import { theme } from "./seats.js";
 
@@ -23,7 +23,8 @@ export function topBar({ title, nav, tools, leave }) {
     h("div.top-title", title),
     nav,
     tools,
-    iconButton("theme", "Switch between light and dark", switchTheme),
+    // A frame has its host's theme.
+    !IS_FRAMED && iconButton("theme", "Switch between light and dark", switchTheme),
     leave && iconButton("leave", "Leave", leave),
   );
 }

@@ -11,7 +11,12 @@ const BROKEN = "The console could not start. It needs a browser from mid-2024 or
 const bundle = `${document.documentElement.dataset.bundle}`;
 const progress = /** @type {HTMLElement} */ (document.getElementById("progress"));
 
-/** @returns {Promise<typeof import("./main.js")>} */
+/** @type {MessageEvent[]} A frame's host may greet it once, before the bundle is there to hear. */
+const missed = [];
+const keep = (/** @type {MessageEvent} */ event) => missed.push(event);
+addEventListener("message", keep);
+
+/** @returns {Promise<{start: () => unknown}>} */
 async function importBundle() {
   for (let attempt = 0; ; attempt++) {
     try {
@@ -44,7 +49,11 @@ async function reloadIfUpgraded() {
 
 const slow = setTimeout(() => (progress.textContent = SLOW), SLOW_MS);
 importBundle()
-  .then(({ start }) => start())
+  .then(({ start }) => {
+    removeEventListener("message", keep);
+    for (const event of missed) dispatchEvent(event);
+    return start();
+  })
   .catch((error) => {
     clearTimeout(slow);
     progress.textContent = BROKEN;

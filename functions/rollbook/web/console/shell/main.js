@@ -1,173 +1,32 @@
-// Decides which page to show: the welcome, an invitation, the admin's campaigns, or a table.
+// The console: its screens, and the links that come in its address bar.
 
-import { CampaignDeletedError, inviteIn, UnauthenticatedError } from "../../rollbook.js";
-import { Alarms } from "../alarms/alarms.js";
-import { memoryFor } from "../alarms/memory.js";
+import { fairnessView } from "../fairness/fairness.js";
+import { gmView } from "../gm/gm.js";
 import { lobbyPage } from "../lobby/lobby.js";
-import { fill, fixture, h } from "../shared/dom.js";
-import { problem } from "../shared/notices.js";
-import { ignoreHeldKeys, pausePresses } from "../shared/presses.js";
-import { watchPresses } from "../shared/shield.js";
-import { dropAllOf, onOtherTabs, stored } from "../shared/storage.js";
+import { reviewView } from "../review/review.js";
 import { invitationPage } from "../welcome/invitation.js";
-import { finishJoins, joinsBackTo, pendingJoins } from "../welcome/joining.js";
-import { refusalOfToken, troubleNotice } from "../welcome/troubles.js";
 import { welcomePage } from "../welcome/welcome.js";
-import { newClient } from "./client.js";
 import { applyTheme } from "./frame.js";
-import { isLink, readLink } from "./links.js";
-import { patiently } from "./patience.js";
-import * as seats from "./seats.js";
+import { isLink } from "./links.js";
 import { tablePage } from "./table.js";
-import { whileSeated } from "./watch.js";
+import { follow, resume, startVisits } from "./visits.js";
 
-/**
- * @typedef {object} Seat
- * @property {string} [token]
- * @property {string} [campaign] The one that the admin is in.
- * @property {string} [tidied] What to try if the token is refused.
- * @property {boolean} [wasInAddress] So the browser's history has the token.
- */
+/** @type {import("./table.js").Additions} */
+const additions = (table) => ({
+  views: [
+    { id: "fairness", label: "Fairness", picture: "chart", ...fairnessView(table) },
+    table.readsAll && { id: "review", label: "Review", picture: "search", ...reviewView(table) },
+    table.isGm && { id: "gm", label: "GM", picture: "crown", ...gmView(table) },
+  ],
+});
 
-/**
- * What a page is given.
- * @typedef {object} Page
- * @property {AbortSignal} signal Aborts when it is left, by any of the others but `show`.
- * @property {(content: unknown) => void} show
- * @property {(seat: Seat) => Promise<void>} go With no token, it leaves.
- * @property {(text: string) => unknown} follow Goes where a link, a code or a token leads.
- * @property {() => void} reopen Starts it again, with nothing that it had read.
- * @property {(error: unknown) => void} fail
- */
-
-/** The code of the invite that this tab has opened, until she is seated or declines it. */
-const invitation = stored("sessionStorage", "invitation");
-
-/** @type {AbortController | undefined} */
-let visit;
-
-/** @returns {Page} */
-function beginVisit() {
-  if (visit) pausePresses(); // The next page's buttons are about to come under the finger.
-  visit?.abort();
-  const { signal } = (visit = new AbortController());
-  const seat = seats.currentSeat();
-  return {
-    signal,
-    go,
-    follow,
-    show(content) {
-      if (signal.aborted) return;
-      fill(fixture("page"), content);
-      // They were for whoever sat here before.
-      fill(fixture("toast"));
-      fill(fixture("announcer"));
-      scrollTo(0, 0);
-    },
-    reopen() {
-      if (signal.aborted) return;
-      if (seats.currentSeat().token) return openSeat();
-      seats.takeSeat({});
-      showDoor(troubleNotice("signed_out"));
-    },
-    fail: (error) => signal.aborted || recover(error, seat),
-  };
-}
-
-/** @param {Seat} seat */
-async function go(seat) {
-  if (!seat.token && seats.isAdmin(seats.currentSeat())) seats.forgetAdmin();
-  seats.takeSeat(seat);
-  await openSeat();
-}
-
-/** @param {string} text */
-function follow(text, wasInAddress = false) {
-  const { code, token, tidied, fault } = readLink(text);
-  invitation.write(code ?? null);
-  if (token) return go({ token, tidied, wasInAddress });
-  if (fault) seats.takeSeat({});
-  showDoor(fault && troubleNotice(fault));
-}
-
-/** This tab's invitation, or else the welcome. @param {HTMLElement} [notice] */
-function showDoor(notice) {
-  const page = beginVisit();
-  const invite = inviteIn(invitation.read());
-  const decline = () => {
-    invitation.write(null);
-    openSeat();
-  };
-  seats.dropOrphanedForms();
-  page.show(invite ? invitationPage(page, invite, decline, notice) : welcomePage(page, notice));
-}
-
-/** @param {HTMLElement} [notice] For the admin, above the campaigns. */
-async function openSeat(notice) {
-  const seat = seats.currentSeat();
-  if (!seat.token) {
-    seats.takeSeat({}); // This tab may still name one that has been forgotten.
-    return showDoor();
-  }
-  const page = beginVisit();
-  const { token, campaign, wasInAddress } = seat;
-  const guard = whileSeated(page, token);
-  try {
-    const open = async (/** @type {typeof globalThis.fetch} */ fetch) => {
-      await finishJoins(joinsBackTo(token));
-      return pageFor(page, token, newClient({ token, campaign, fetch: guard(fetch) }));
-    };
-    const content = await patiently(page, open);
-    if (page.signal.aborted) return;
-    invitation.write(null);
-    page.show(content);
-    if (seats.isAdmin(seat) && wasInAddress) notice ??= troubleNotice("admin_in_history");
-    if (notice) fixture("page").querySelector("main")?.prepend(notice);
-  } catch (error) {
-    page.fail(error);
-  }
-}
-
-/** @param {Page} page @param {string} token @param {import("../../rollbook.js").Rollbook} plain */
-async function pageFor(page, token, plain) {
-  const systems = JSON.parse(`${fixture("systems").textContent}`);
-  if (!plain.campaign) return lobbyPage({ ...page, systems }, plain, token);
-  const client = plain.with({ memory: memoryFor(plain.campaign) });
-  const alarms = new Alarms(client, page);
-  await alarms.reload();
-  const settings = await client.getCampaign(page);
-  const isAdmin = seats.isAdmin({ token });
-  // The seat may have been forgotten, or given another token, since that answer came.
-  if (seats.currentSeat().token !== token) page.reopen();
-  page.signal.throwIfAborted();
-  if (!isAdmin) {
-    seats.remember(token, settings);
-    seats.takeSeat({ token });
-  }
-  const leave = () => go(isAdmin ? { token } : {});
-  return tablePage({ ...page, leave, client, alarms, campaign: settings, systems });
-}
-
-/** @param {unknown} error @param {Seat} seat The one that met it. */
-function recover(error, seat) {
-  const { token = "", campaign, tidied } = seat;
-  if (error instanceof CampaignDeletedError) {
-    dropAllOf((each) => each === `${campaign}.admin`);
-    seats.takeSeat({ token });
-    return openSeat(troubleNotice("deleted"));
-  }
-  if (!(error instanceof UnauthenticatedError)) {
-    const advice = h("button.small", { onclick: () => openSeat() }, "Try again");
-    return showDoor(problem(error, { advice }));
-  }
-  if (tidied) return go({ ...seat, token: tidied, tidied: undefined });
-  const notice = refusalOfToken(error, token);
-  // Not the memory: a service must not be able to wipe out the evidence against it. Nor the admin's
-  // other tabs, which may hold the right token.
-  if (!seats.isAdmin(seat)) seats.forget(token);
-  seats.takeSeat({});
-  showDoor(notice);
-}
+/** @type {import("./visits.js").Screens} */
+const screens = {
+  welcome: welcomePage,
+  invitation: invitationPage,
+  lobby: lobbyPage,
+  table: (visit) => tablePage(visit, additions),
+};
 
 /** Takes a link out of the address bar, where a shared screen would show it. Gives whether there was one. */
 function followAddress() {
@@ -180,20 +39,6 @@ function followAddress() {
 
 export function start() {
   addEventListener("hashchange", followAddress);
-  onOtherTabs(seats.dropOrphanedForms);
   applyTheme();
-  ignoreHeldKeys();
-  watchPresses();
-  if (!followAddress()) resume();
-  seats.dropOrphanedForms();
-  finishJoins(pendingJoins()).catch(() => {}); // What fails is offered among her tables.
-}
-
-/** Goes on from a reload, or from a tab that was closed while it joined. */
-function resume() {
-  if (!seats.hasSat()) invitation.write(invitation.read() ?? pendingJoins()[0]?.code ?? null);
-  const seat = seats.currentSeat();
-  seats.takeSeat(seat);
-  if (invitation.read()) showDoor();
-  else openSeat();
+  startVisits(screens, () => followAddress() || resume());
 }

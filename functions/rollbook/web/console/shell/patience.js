@@ -5,7 +5,7 @@ import { h } from "../shared/dom.js";
 import { fetchInTurn } from "../shared/requests.js";
 import { topBar } from "./frame.js";
 
-/** @import { Page } from "./main.js" */
+/** @import { Page } from "./visits.js" */
 
 const FIRST_PAUSE_MS = 1000;
 const GIVE_UP_AFTER_MS = 60_000;

@@ -5,7 +5,7 @@
 import { campaignOf, newIdempotencyKey } from "../../rollbook.js";
 import { dropAllOf, HOME, inEveryTab, keepOnlyFor, seatKey, stored } from "../shared/storage.js";
 
-/** @import { Seat } from "./main.js" */
+/** @import { Seat } from "./visits.js" */
 
 /**
  * @typedef {object} RememberedSeat
@@ -25,6 +25,9 @@ export const theme = stored("localStorage", "theme");
 
 /** @param {string} code */
 export const inviteLink = (code) => `${HOME}#invite=${code}`;
+
+/** It signs in whoever opens it, every time. @param {string} token */
+export const seatLink = (token) => `${HOME}#token=${token}`;
 
 /** @param {Seat} seat */
 export const isAdmin = ({ token }) => Boolean(token && !campaignOf(token));

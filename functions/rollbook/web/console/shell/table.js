@@ -2,14 +2,11 @@
 
 import { alarmNotice } from "../alarms/alarm-notice.js";
 import { callsView } from "../calls/calls-view.js";
-import { fairnessView } from "../fairness/fairness.js";
-import { gmView } from "../gm/gm.js";
 import { charactersAfter, keysAfter, openCallsIn } from "../log/listed.js";
 import { LiveList } from "../log/live-list.js";
 import { logView } from "../log/log-view.js";
 import { Log, STRETCH } from "../log/log.js";
 import { asRoll } from "../log/reading.js";
-import { reviewView } from "../review/review.js";
 import { latestRoll } from "../roll/latest.js";
 import { outboxNotice } from "../roll/outbox-notice.js";
 import { Outbox } from "../roll/outbox.js";
@@ -37,13 +34,20 @@ import { tabs } from "./tabs.js";
  * @property {() => void} leave
  */
 
-/** @typedef {import("./main.js").Page & Seated} Visit */
+/** @typedef {import("./visits.js").Page & Seated} Visit */
 
 /**
  * @typedef {Visit & Awaited<ReturnType<typeof sitDown>> & {
  *   prepare: (suggestion: import("../roll/roll-card.js").Suggestion) => void,
  *   showView: (id: string) => void }} Table
  * `prepare` puts a request in a form, for the user to look over and roll.
+ */
+
+/**
+ * What a page has besides the sheet, the roll form and the log.
+ * @callback Additions
+ * @param {Table} table
+ * @returns {{views: (import("./tabs.js").View | false)[], notice?: HTMLElement}}
  */
 
 /** @param {Visit} visit */
@@ -85,8 +89,8 @@ async function sitDown(visit) {
   return { log, characters, keys, calls, outbox, seeds, revealer, you, isGm, readsAll };
 }
 
-/** @param {Visit} visit */
-export async function tablePage(visit) {
+/** @param {Visit} visit @param {Additions} additions */
+export async function tablePage(visit, additions) {
   /** @type {Table} */
   const table = {
     ...visit,
@@ -99,17 +103,18 @@ export async function tablePage(visit) {
     showView: (id) => views.show(id),
   };
   const { log, you } = table;
-  const isPlayer = you.role === "player";
+  const sheetsLabel = you.role === "player" ? "Sheet" : "Party";
   const forms = { sheet: sheetView(table), roll: rollView(table) };
-  const views = tabs(visit.signal, firstView(table), [
-    { id: "sheet", picture: "sheet", ...forms.sheet },
-    { id: "roll", picture: "die", ...forms.roll },
-    { id: "log", picture: "book", ...logView(table) },
-    { id: "fairness", picture: "chart", ...fairnessView(table) },
-    ...(table.readsAll ? [{ id: "review", picture: "search", ...reviewView(table) }] : []),
-    ...(table.isGm ? [{ id: "gm", picture: "crown", ...gmView(table) }] : []),
-  ]);
-  views.main.prepend(h("div.pinned", alarmNotice(table), outboxNotice(table), callsView(table)));
+  const usual = [
+    { id: "sheet", label: sheetsLabel, picture: "sheet", ...forms.sheet },
+    { id: "roll", label: "Roll", picture: "die", ...forms.roll },
+    { id: "log", label: "Log", picture: "book", ...logView(table) },
+  ];
+  const added = additions(table);
+  const all = [...usual, ...added.views.filter((view) => view !== false)];
+  const views = tabs(visit.signal, firstView(table), all);
+  const pinned = h("div.pinned", alarmNotice(table), outboxNotice(table), callsView(table));
+  views.main.prepend(added.notice ?? "", pinned);
   views.main.append(latestRoll(table, views.shown));
 
   const title = h("div");
@@ -117,14 +122,7 @@ export async function tablePage(visit) {
     document.title = `${log.settings.name} · Rollbook`;
     retitle(visit.campaign.id, log.settings.name);
     fill(title, h("h1", log.settings.name), h("p", seatName(you)));
-    views.label({
-      sheet: isPlayer ? "Sheet" : "Party",
-      roll: mayRoll(table) ? "Roll" : "Odds",
-      log: "Log",
-      fairness: "Fairness",
-      review: "Review",
-      gm: "GM",
-    });
+    views.relabel("roll", mayRoll(table) ? "Roll" : "Odds");
   }
   log.on("settings", showSettings);
   log.on("settings", pausePresses); // Roll may have come to mean another roll.

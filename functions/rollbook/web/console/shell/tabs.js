@@ -1,18 +1,24 @@
 // A page's views, and the links between them. The address says which one is shown.
 
-import { h } from "../shared/dom.js";
+import { h, IS_FRAMED } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
+
+/** @typedef {{id: string, label: string, picture: string, node: HTMLElement, onShow?: () => unknown}} View */
 
 /**
  * @param {AbortSignal} signal
  * @param {string} first The view to show when the address names none.
- * @param {{id: string, picture: string, node: HTMLElement, onShow?: () => unknown}[]} views
+ * @param {View[]} views
  */
 export function tabs(signal, first, views) {
-  const labels = views.map(() => h("span"));
-  const links = views.map(({ id, picture }, at) =>
-    h(`a.to-${id}`, { href: `#${id}` }, icon(picture), labels[at]),
-  );
+  const labels = Object.fromEntries(views.map(({ id, label }) => [id, h("span", label)]));
+  const links = views.map(({ id, picture }) => {
+    const onclick = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      show(id);
+    };
+    return h(`a.to-${id}`, { href: `#${id}`, onclick: IS_FRAMED && onclick }, icon(picture), labels[id]);
+  });
   for (const { id, node } of views) node.classList.add("view", `view-${id}`);
   const main = h(
     "main.table",
@@ -37,18 +43,21 @@ export function tabs(signal, first, views) {
     scrollTo(0, 0);
   }
 
+  /** A frame shares its host's history, where Back must not step through these. @param {string} id */
+  function show(id) {
+    if (IS_FRAMED) location.replace(`#${id}`);
+    else location.hash = id;
+    followAddress();
+  }
+
   addEventListener("hashchange", followAddress, { signal });
   followAddress();
   return {
     main,
     nav,
     shown: () => shown,
-    /** @param {string} id */
-    show(id) {
-      location.hash = id;
-      followAddress();
-    },
-    /** @param {Record<string, string>} names */
-    label: (names) => views.forEach(({ id }, at) => (labels[at].textContent = names[id])),
+    show,
+    /** @param {string} id @param {string} label */
+    relabel: (id, label) => (labels[id].textContent = label),
   };
 }

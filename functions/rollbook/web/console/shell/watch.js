@@ -7,7 +7,7 @@ import { currentSeat } from "./seats.js";
 /**
  * Reopens the page once its token is no longer this tab's. It gives a wrapper for the page's
  * `fetch`, which looks again around each request, so that nothing rests on an event having come.
- * @param {import("./main.js").Page} page
+ * @param {import("./visits.js").Page} page
  * @param {string} token
  * @returns {(send: typeof fetch) => typeof fetch}
  */

@@ -15,7 +15,7 @@ import { seatRow } from "./tables.js";
 import { refusalOfInvite } from "./troubles.js";
 
 /** @import { InviteCode } from "../../rollbook.js" */
-/** @import { Page } from "../shell/main.js" */
+/** @import { Page } from "../shell/visits.js" */
 /** @import { RememberedSeat } from "../shell/seats.js" */
 
 const NAME_HINT =
@@ -29,13 +29,12 @@ const UNANSWERED = "Your seat may be waiting. Trying again cannot take a second 
 /**
  * @param {Page} page
  * @param {InviteCode} invite
- * @param {() => unknown} decline
- * @param {HTMLElement} [notice]
+ * @param {{decline: () => unknown, notice?: unknown, name?: string}} options The name is only offered.
  */
-export function invitationPage(page, invite, decline, notice) {
+export function invitationPage(page, invite, { decline, notice, name }) {
   const { code, campaign, form: kind } = invite;
   document.title = "Invitation · Rollbook";
-  const joining = joinForm(page, invite);
+  const joining = joinForm(page, invite, name);
   const choices = h("div.stack");
   const subtitle = h("p.muted");
   const gaveSeat = () => seatsAt(campaign).some((seat) => seat.invite === idOf(code));
@@ -75,9 +74,9 @@ export function invitationPage(page, invite, decline, notice) {
   ];
 }
 
-/** @param {Page} page @param {InviteCode} invite */
-function joinForm({ go, signal }, { code, form: kind }) {
-  const name = text("Your name", { required: true, hint: NAME_HINT, enterkeyhint: "go" });
+/** @param {Page} page @param {InviteCode} invite @param {string} [value] Of the name. */
+function joinForm({ go, signal }, { code, form: kind }, value) {
+  const name = text("Your name", { value, required: true, hint: NAME_HINT, enterkeyhint: "go" });
   const fields = record(kind === "open" ? { name } : {});
   const trouble = h("div");
   const button = h("button.primary");

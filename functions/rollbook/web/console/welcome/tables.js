@@ -8,19 +8,25 @@ import { onOtherTabs } from "../shared/storage.js";
 import { seatName } from "../shared/wording.js";
 import { newClient } from "../shell/client.js";
 import { panel } from "../shell/frame.js";
-import { rememberedSeats, retitle, seatWith } from "../shell/seats.js";
+import { rememberedSeats, retitle, seatsAt, seatWith } from "../shell/seats.js";
 import { abandonJoin, forgetSeat } from "./forgetting.js";
 import { onJoinEnded, pendingJoins } from "./joining.js";
 
-/** @import { Page } from "../shell/main.js" */
+/** @import { Page } from "../shell/visits.js" */
 /** @import { RememberedSeat } from "../shell/seats.js" */
 /** @import { Join } from "./joining.js" */
 
 const MOST_ASKED = 5;
 
-/** @param {Page} page @param {() => unknown} onForgetting */
-export function yourTables(page, onForgetting) {
+/**
+ * @param {Page} page
+ * @param {() => unknown} onForgetting
+ * @param {{only?: string, title?: string, verb?: string}} [options] `only` is a campaign's id.
+ */
+export function yourTables(page, onForgetting, { only, title = "Your tables", verb } = {}) {
   const node = h("div");
+  const seatsOnShow = () => (only ? seatsAt(only) : rememberedSeats());
+  const joinsOnShow = () => pendingJoins().filter(({ campaign }) => !only || campaign === only);
   /** @param {string} label @param {() => Promise<boolean>} forget */
   function closer(label, forget) {
     const press = async () => {
@@ -38,17 +44,17 @@ export function yourTables(page, onForgetting) {
       ),
       ...seats.map((seat) => {
         const label = `Forget ${seat.name}'s seat at ${seat.title}`;
-        return seatRow(page, seat, { more: closer(label, () => forgetSeat(seat)) });
+        return seatRow(page, seat, { verb, more: closer(label, () => forgetSeat(seat)) });
       }),
     ];
     if (node.firstChild) pausePresses(); // Another row may have come under the finger.
     node.hidden = !rows.length;
-    fill(node, rows.length > 0 && panel("Your tables", h("ul.roster", rows)));
+    fill(node, rows.length > 0 && panel(title, h("ul.roster", rows)));
   });
-  const refresh = () => draw([pendingJoins(), rememberedSeats()]);
+  const refresh = () => draw([joinsOnShow(), seatsOnShow()]);
   function readAfresh() {
     refresh();
-    readTitles(page.signal).then(refresh);
+    readTitles(seatsOnShow(), page.signal).then(refresh);
   }
   readAfresh();
   onJoinEnded(readAfresh, page.signal);
@@ -56,9 +62,13 @@ export function yourTables(page, onForgetting) {
   return node;
 }
 
-/** A campaign may have been renamed since this browser was last there. @param {AbortSignal} signal */
-async function readTitles(signal) {
-  const tokens = new Map(rememberedSeats().map(({ token }) => [campaignOf(token), token]));
+/**
+ * A campaign may have been renamed since this browser was last there.
+ * @param {RememberedSeat[]} seats
+ * @param {AbortSignal} signal
+ */
+async function readTitles(seats, signal) {
+  const tokens = new Map(seats.map(({ token }) => [campaignOf(token), token]));
   const read = async (/** @type {string} */ token) => {
     const { id, name } = await newClient({ token, retryFor: 0 }).getCampaign({ signal });
     retitle(id, name);
@@ -70,14 +80,14 @@ async function readTitles(signal) {
 /**
  * @param {Page} page
  * @param {RememberedSeat} seat
- * @param {{isPrimary?: boolean, more?: HTMLElement}} options
+ * @param {{isPrimary?: boolean, verb?: string, more?: HTMLElement}} options
  */
-export function seatRow({ go }, { token, title, name, role }, { isPrimary, more }) {
-  const open = { onclick: () => seatWith(token) && go({ token }), "aria-label": `Open ${title} as ${name}` };
+export function seatRow({ go }, { token, title, name, role }, { isPrimary, verb = "Open", more }) {
+  const open = { onclick: () => seatWith(token) && go({ token }), "aria-label": `${verb} ${title} as ${name}` };
   return h(
     "li",
     h("div", h("strong", title), h("p.muted", seatName({ name, role }))),
-    h(isPrimary ? "button.primary" : "button", open, "Open"),
+    h(isPrimary ? "button.primary" : "button", open, verb),
     more,
   );
 }

@@ -56,7 +56,11 @@ const TROUBLES = {
 /** @param {keyof typeof TROUBLES} trouble */
 export function troubleNotice(trouble) {
   const [what, advice] = TROUBLES[trouble];
-  const isCalm = ["signed_out", "deleted", "admin_in_history"].includes(trouble);
+  return adviceNotice(what, advice, ["signed_out", "deleted", "admin_in_history"].includes(trouble));
+}
+
+/** @param {string} what @param {string} advice */
+export function adviceNotice(what, advice, isCalm = false) {
   return h(
     isCalm ? "div.notice" : "div.notice.bad",
     { role: isCalm ? "status" : "alert" },

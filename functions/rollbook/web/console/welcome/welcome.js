@@ -2,23 +2,19 @@
 
 import { handOf } from "../shared/dice.js";
 import { h } from "../shared/dom.js";
-import { text } from "../shared/fields.js";
 import { panel, topBar } from "../shell/frame.js";
 import { evidenceKept } from "./evidence-kept.js";
+import { linkForm } from "./link-form.js";
 import { yourTables } from "./tables.js";
 
-/** @param {import("../shell/main.js").Page} page @param {HTMLElement} [notice] */
+/** @param {import("../shell/visits.js").Page} page @param {HTMLElement} [notice] */
 export function welcomePage(page, notice) {
   document.title = "Rollbook";
-  const link = text("Join link or token", {
-    type: "password",
-    required: true,
+  const form = linkForm(page, {
+    label: "Join link or token",
     hint: "Paste the invite that your GM sent you. If you run this service, paste its admin token.",
+    verb: "Join",
   });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    page.follow(link.get() ?? "");
-  };
   const evidence = evidenceKept(page.signal);
   return [
     topBar({ title: h("p.brand", "Rollbook") }),
@@ -30,7 +26,7 @@ export function welcomePage(page, notice) {
       notice,
       evidence.node,
       yourTables(page, evidence.refresh),
-      panel("Join a table", h("form.stack", { onsubmit }, link.node, h("button.primary", "Join"))),
+      panel("Join a table", form),
     ),
   ];
 }
