@@ -364,6 +364,15 @@ Resources:
         ListKeys:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/keys"}
+        OwlbearManifest:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/plugins/owlbear/manifest.json"}
+        OwlbearPanel:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/plugins/owlbear/panel"}
+        OwlbearFile:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/plugins/owlbear/files/{file}"}
         Review:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/campaigns/{campaign}/review"}

@@ -20,6 +20,16 @@ const BUNDLES = [
       { in: `${WEB}/console/shell/styles.css`, out: "console" },
     ],
   },
+  {
+    outdir: `${WEB}/bundle/owlbear`,
+    entryPoints: [
+      { in: "plugins/owlbear/main.js", out: "panel" },
+      { in: "plugins/owlbear/panel.css", out: "panel" },
+      { in: "plugins/owlbear/manifest.json", out: "manifest" },
+      { in: "plugins/owlbear/action.svg", out: "action" },
+    ],
+    loader: { ".json": "copy", ".svg": "copy" },
+  },
 ];
 
 const sha256 = (name) => createHash("sha256").update(readFileSync(name)).digest("hex");

@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.api import admin_of
 from tests.support.dishonest import dishonest_server
 from tests.support.server import serving
+from tests.web.owlbear import serving_rooms
 from tests.web.pages import PATIENCE_MS, Pages
 from tests.web.relay import relaying
 from tests.web.tools import LAN_HOST, changed_since_bundling, program
@@ -32,14 +33,21 @@ CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
+    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP *.localhost 127.0.0.1",
 ]
 _campaigns = itertools.count()
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("web") / "data", "--no-demo") as running:
+def room_site():
+    with serving_rooms() as origin:
+        yield origin
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, room_site):
+    data = tmp_path_factory.mktemp("web") / "data"
+    with serving(data, "--no-demo", "--frame-origins", room_site) as running:
         yield running
 
 
