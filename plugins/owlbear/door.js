@@ -31,7 +31,7 @@ export function doorPage(room, page, notice) {
       ["Table: ", h("strong", campaign)],
       notices,
       yourTables(page, evidence.refresh, { only: campaign, title: "Your seat" }),
-      pasting(page, "Paste the invite that your GM sent you, or your seat's link.", "Join"),
+      pasting(page, "Paste your invite, or your seat's link.", "Join"),
       isGm && unlinkButton(room),
     );
   }
@@ -71,8 +71,6 @@ export function refusalIn(room, { code = "", token, fault }) {
     );
   }
   if (!campaign || campaign === named) return;
-  return adviceNotice(
-    "That link is for another campaign.",
-    `It has not been used. ${isGm ? "To play there, unlink this room first." : "Ask your GM for an invite to this one."}`,
-  );
+  const next = isGm ? "To play there, unlink this room." : "Ask your GM for an invite to this one.";
+  return adviceNotice("That link is for another campaign.", `It has not been used. ${next}`);
 }

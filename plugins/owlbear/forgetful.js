@@ -32,7 +32,7 @@ export function showSeatLink() {
   shown.add(token);
   reminder.remove();
   const value = seatLink(token);
-  handOver({ title: "Your seat's link", label: "Your seat's link", value, verb: "Copy link" }, [
+  handOver({ title: "Your seat's link", label: "Link", value, verb: "Copy link" }, [
     h("p", ABOUT_THE_LINK),
   ]);
 }

@@ -3,13 +3,16 @@
 import { copying } from "../../functions/rollbook/web/console/shared/copying.js";
 import { h } from "../../functions/rollbook/web/console/shared/dom.js";
 import { HOME } from "../../functions/rollbook/web/console/shared/storage.js";
-import { panel } from "../../functions/rollbook/web/console/shell/frame.js";
+import { applyTheme, panel } from "../../functions/rollbook/web/console/shell/frame.js";
 import { doorway } from "./door.js";
 import { consoleLink } from "./views.js";
 
+const HOW =
+  "In your Owlbear Rodeo profile, add a custom extension with this link. Then turn it on in your room.";
 const NEEDS_HTTPS = "Owlbear Rodeo is on https, so it needs Rollbook to be on https too.";
 
 export function installPage() {
+  applyTheme();
   const { input, outcome, copy } = copying("Install link", `${HOME}plugins/owlbear/manifest.json`);
   return doorway(
     "Rollbook for Owlbear Rodeo",
@@ -17,7 +20,7 @@ export function installPage() {
     location.protocol !== "https:" && h("p.notice", NEEDS_HTTPS),
     panel(
       "Install it",
-      h("p", "In your Owlbear Rodeo profile, add a custom extension with this link. Then turn it on in your room."),
+      h("p", HOW),
       input,
       h("div.heading", outcome, h("button.primary", { onclick: copy }, "Copy link")),
     ),

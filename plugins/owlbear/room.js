@@ -86,7 +86,7 @@ export class Room {
     OBR.action.setBadgeText(text).catch(() => {});
   }
 
-  /** Owlbear tells of every change to the room or the player, and few concern us. @param {Partial<Facts>} news */
+  /** Most of what Owlbear tells changes none of these. @param {Partial<Facts>} news */
   #learn(news) {
     const before = this.#facts;
     this.#facts = { ...before, ...news };

@@ -19,7 +19,9 @@ const HOW_TO_INVITE =
   "as a link is seated in the console instead.";
 const UNLINK = {
   title: "Unlink this room?",
-  text: "Everyone's panel leaves the table until you link the room again. The campaign, its log and its seats stay as they are.",
+  text:
+    "Everyone's panel leaves the table until you link the room again. The campaign, its log and " +
+    "its seats stay as they are.",
   verb: "Unlink",
 };
 

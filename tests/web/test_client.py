@@ -108,7 +108,7 @@ def test_tabs_share_a_memory_and_plain_http_claims_no_more_than_it_can(visit, ch
     for host, signature in (("127.0.0.1", "passed"), (LAN_HOST, "unchecked")):
         gm = admin_of(cheat).open_campaign(signature)
         address = f"{cheat.url.replace('127.0.0.1', host)}/web/rollbook.d.ts"
-        first = visit(at=address, hurried=False)
+        first = visit(at=address, hurried=False, bypass_csp=True)
         cheat.cheat("save", gm.campaign)
         assert first.evaluate(script, [gm.token, FROLON]) == [signature, []]
         cheat.cheat("cut", gm.campaign)

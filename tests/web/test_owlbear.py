@@ -113,7 +113,9 @@ def test_a_gm_and_two_players_play_an_evening_with_cookies_off(enter, server, gm
     (answer, _) = gm.read_all("rolls")
     ben.change(isOpen=True)
     until(ben.page, lambda: ben.badge is None)
+    steps = ben.page.evaluate("history.length")
     go_to(ben.panel, "Log")
+    assert ben.page.evaluate("history.length") == steps
     expect(proof(ben.panel, answer["seq"])).to_contain_text("Checked: signature")
     gwen.wait_for_notice("Karl")
     assert ana.notices == ["GM calls on you: Karl rolls Prowess."]
@@ -121,7 +123,7 @@ def test_a_gm_and_two_players_play_an_evening_with_cookies_off(enter, server, gm
 
     # Her invite has done its work, so next week her link brings her back.
     button(ana.panel, "Show my link").click()
-    link = field(ana.panel, "Your seat's link").input_value()
+    link = field(ana.panel, "Link").input_value()
     ana.reload()
     ana.paste(link)
     expect(heading(ana, "Karl")).to_be_visible()
@@ -131,7 +133,6 @@ def test_a_gm_and_two_players_play_an_evening_with_cookies_off(enter, server, gm
     overheard = room.overheard()
     for secret in ("rbk.", "rbi.", link[-43:], invite[-43:], "BROADCAST", "PLAYER_SET"):
         assert secret not in overheard
-    assert ben.page.evaluate("history.length") == 2  # A blank page, and the room.
 
 
 def test_a_notice_comes_once_and_gives_nothing_hidden_away(enter, server, gm):
@@ -210,7 +211,10 @@ def test_a_lost_answer_costs_no_seat_and_a_double_tap_rolls_once(enter, relay, g
 def test_nothing_is_spent_on_another_campaign_and_the_metadata_is_not_trusted(enter, server, gm):
     other = admin_of(server).open_campaign(f"not-{gm.campaign}")
     room = Room(server.url, linked_to=gm)
-    gwen = enter(room, "Gwen", "GM", refuses=["OBR_ROOM_SET_METADATA"])
+    gwen = enter(room, "Gwen", "GM", refuses=["OBR_ROOM_GET_METADATA"])
+    expect(alert(gwen)).to_contain_text("Owlbear Rodeo did not answer")
+    gwen.change(refuses=["OBR_ROOM_SET_METADATA"])
+    button(gwen.panel, "Try again").click()
     sent = []
     gwen.page.on("request", lambda it: "/v1/" in it.url and sent.append(it.url))
     for text, why in [

@@ -1,4 +1,4 @@
-"""The console, and pages made from its parts. Each holds its styles and icon, and has one bundle."""
+"""The console, and pages made from its parts: each holds its styles and icon, and has a bundle."""
 
 import base64
 import hashlib

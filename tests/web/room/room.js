@@ -47,7 +47,7 @@ globalThis.addEventListener("message", async ({ data: message }) => {
   if (nonce) post(`${id}_${isRefused ? "ERROR" : "RESPONSE"}${nonce}`, ANSWERS[id]());
 });
 
-/** Each subscriber is told, whether or not its part has changed. */
+/** Each subscriber is told, whether or not its part has changed. `refuses` lists messages to fail. */
 globalThis.change = (changes) => {
   state = { ...state, ...changes };
   frame.hidden = !state.isOpen;

@@ -7056,11 +7056,12 @@ function panel(title, ...content) {
 function tabs(signal, first, views) {
   const labels = Object.fromEntries(views.map(({ id, label }) => [id, h("span", label)]));
   const links = views.map(({ id, picture: picture3 }) => {
-    const onclick = (event) => {
+    const inPlace = (event) => {
       event.preventDefault();
       show(id);
     };
-    return h(`a.to-${id}`, { href: `#${id}`, onclick: IS_FRAMED && onclick }, icon(picture3), labels[id]);
+    const attributes = { href: `#${id}`, onclick: IS_FRAMED && inPlace };
+    return h(`a.to-${id}`, attributes, icon(picture3), labels[id]);
   });
   for (const { id, node } of views) node.classList.add("view", `view-${id}`);
   const main = h(
@@ -9582,7 +9583,7 @@ function showSeatLink() {
   shown.add(token);
   reminder.remove();
   const value = seatLink(token);
-  handOver({ title: "Your seat's link", label: "Your seat's link", value, verb: "Copy link" }, [
+  handOver({ title: "Your seat's link", label: "Link", value, verb: "Copy link" }, [
     h("p", ABOUT_THE_LINK)
   ]);
 }
@@ -10082,7 +10083,7 @@ function doorPage(room, page, notice) {
       ["Table: ", h("strong", campaign)],
       notices,
       yourTables(page, evidence.refresh, { only: campaign, title: "Your seat" }),
-      pasting(page, "Paste the invite that your GM sent you, or your seat's link.", "Join"),
+      pasting(page, "Paste your invite, or your seat's link.", "Join"),
       isGm && unlinkButton(room)
     );
   }
@@ -10114,10 +10115,8 @@ function refusalIn(room, { code = "", token, fault }) {
     );
   }
   if (!campaign || campaign === named4) return;
-  return adviceNotice(
-    "That link is for another campaign.",
-    `It has not been used. ${isGm ? "To play there, unlink this room first." : "Ask your GM for an invite to this one."}`
-  );
+  const next = isGm ? "To play there, unlink this room." : "Ask your GM for an invite to this one.";
+  return adviceNotice("That link is for another campaign.", `It has not been used. ${next}`);
 }
 
 // plugins/owlbear/downloads.js
@@ -10134,8 +10133,10 @@ function offerDownloadsAsText() {
 }
 
 // plugins/owlbear/install.js
+var HOW = "In your Owlbear Rodeo profile, add a custom extension with this link. Then turn it on in your room.";
 var NEEDS_HTTPS = "Owlbear Rodeo is on https, so it needs Rollbook to be on https too.";
 function installPage() {
+  applyTheme();
   const { input, outcome, copy } = copying("Install link", `${HOME}plugins/owlbear/manifest.json`);
   return doorway(
     "Rollbook for Owlbear Rodeo",
@@ -10143,7 +10144,7 @@ function installPage() {
     location.protocol !== "https:" && h("p.notice", NEEDS_HTTPS),
     panel(
       "Install it",
-      h("p", "In your Owlbear Rodeo profile, add a custom extension with this link. Then turn it on in your room."),
+      h("p", HOW),
       input,
       h("div.heading", outcome, h("button.primary", { onclick: copy }, "Copy link"))
     ),
@@ -13360,7 +13361,7 @@ var Room = class _Room {
     lib_default.action.setBadgeText(text2).catch(() => {
     });
   }
-  /** Owlbear tells of every change to the room or the player, and few concern us. @param {Partial<Facts>} news */
+  /** Most of what Owlbear tells changes none of these. @param {Partial<Facts>} news */
   #learn(news) {
     const before = this.#facts;
     this.#facts = { ...before, ...news };

@@ -9975,11 +9975,12 @@ function sheetView(table) {
 function tabs(signal, first, views) {
   const labels = Object.fromEntries(views.map(({ id, label }) => [id, h("span", label)]));
   const links = views.map(({ id, picture: picture3 }) => {
-    const onclick = (event) => {
+    const inPlace = (event) => {
       event.preventDefault();
       show(id);
     };
-    return h(`a.to-${id}`, { href: `#${id}`, onclick: IS_FRAMED && onclick }, icon(picture3), labels[id]);
+    const attributes = { href: `#${id}`, onclick: IS_FRAMED && inPlace };
+    return h(`a.to-${id}`, attributes, icon(picture3), labels[id]);
   });
   for (const { id, node } of views) node.classList.add("view", `view-${id}`);
   const main = h(

@@ -13,11 +13,12 @@ import { icon } from "../shared/icons.js";
 export function tabs(signal, first, views) {
   const labels = Object.fromEntries(views.map(({ id, label }) => [id, h("span", label)]));
   const links = views.map(({ id, picture }) => {
-    const onclick = (/** @type {Event} */ event) => {
+    const inPlace = (/** @type {Event} */ event) => {
       event.preventDefault();
       show(id);
     };
-    return h(`a.to-${id}`, { href: `#${id}`, onclick: IS_FRAMED && onclick }, icon(picture), labels[id]);
+    const attributes = { href: `#${id}`, onclick: IS_FRAMED && inPlace };
+    return h(`a.to-${id}`, attributes, icon(picture), labels[id]);
   });
   for (const { id, node } of views) node.classList.add("view", `view-${id}`);
   const main = h(
