@@ -12,6 +12,7 @@ var leaderOf = (request) => (
 );
 
 // functions/rollbook/web/console/shared/dom.js
+var IS_FRAMED = globalThis.self !== globalThis.top;
 function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
   return build(
