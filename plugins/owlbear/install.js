@@ -1,8 +1,8 @@
 // The page as it is outside Owlbear Rodeo: what it is for, and the address to paste there.
 
+import { OWLBEAR_MANIFEST } from "../../functions/rollbook/web/console/gm/tabletops.js";
 import { copying } from "../../functions/rollbook/web/console/shared/copying.js";
 import { h } from "../../functions/rollbook/web/console/shared/dom.js";
-import { HOME } from "../../functions/rollbook/web/console/shared/storage.js";
 import { applyTheme, panel } from "../../functions/rollbook/web/console/shell/frame.js";
 import { doorway } from "./door.js";
 import { consoleLink } from "./views.js";
@@ -13,7 +13,7 @@ const NEEDS_HTTPS = "Owlbear Rodeo is on https, so it needs Rollbook to be on ht
 
 export function installPage() {
   applyTheme();
-  const { input, outcome, copy } = copying("Install link", `${HOME}plugins/owlbear/manifest.json`);
+  const { input, outcome, copy } = copying("Install link", OWLBEAR_MANIFEST);
   return doorway(
     "Rollbook for Owlbear Rodeo",
     "This page is a panel for an Owlbear Rodeo room: sheets, rolls, calls and the log, beside the map.",

@@ -1,4 +1,4 @@
-"""Retakes docs/images/console*.png: `python -m tests.web.screenshots`."""
+"""Retakes the manual's pictures of the console and panel: `python -m tests.web.screenshots`."""
 
 import io
 import tempfile
@@ -6,13 +6,14 @@ import uuid
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.support.api import admin_of
 from tests.support.cast import BRYNS_SHEET, DRAGONS_SHEET, KARLS_SHEET, fight, trait_roll
 from tests.support.server import serving
 from tests.web.conftest import CHROMIUM_FLAGS
 from tests.web.console import button, field, go_to, pick
+from tests.web.owlbear import PANEL, Guest, Room, serving_rooms
 from tests.web.tools import ROOT, program
 
 FROLONS_SHEET = {
@@ -49,6 +50,7 @@ def an_evening(server):
         marks = {mark for die in leap["explanation"]["marks"]["pool"] for mark in die}
         is_fine = leap["body"]["result"]["outcome"] == "critical_success" and len(marks) == 3
         if is_fine and attack["may_counter"] and attack["attacker"]["soft_crits"]:
+            ana.post("seeds/reveal").expect(201)
             return gm, ana, cai
 
 
@@ -64,9 +66,6 @@ def save(image, name):
 
 def desktop(visit, gm):
     page = visit(gm, DESKTOP)
-    button(page, "Check my dice now").click()
-    expect(page.get_by_text("There are no new dice to check.")).to_be_visible()
-    page.reload()  # Or a message would cover the Roll button.
     pick(page, "Who rolls", "Dragon")
     pick(page, "Attack", "Karl")
     return picture(page)
@@ -104,6 +103,24 @@ def other_games(visit, server):
     return side_by_side([*pictures, picture(log)])
 
 
+def owlbear(browser, server, site):
+    gm, ana, cai = an_evening(server)
+    room = Room(server.url, linked_to=gm)
+
+    def seated(seat, **facts):
+        page = browser.new_page(viewport=PANEL)
+        page.goto(site)
+        return Guest(room, page, seat.id, **facts).sit(seat)
+
+    sheet, call, log = seated(ana), seated(cai), seated(gm, role="GM", theme="light")
+    pick(sheet.panel, "Attack", "Dragon")
+    go_to(log.panel, "Log")
+    pictures = [picture(sheet.page), picture(log.page)]
+    gm.call(LEAP | {"label": "Leap back", "stakes": {}})
+    pictures.insert(1, picture(call.page))
+    return side_by_side(pictures)
+
+
 def side_by_side(pictures):
     width, height = pictures[0].size
     strip = Image.new("RGB", (3 * width + 4 * GAP, height + 2 * GAP), "#3a3f48")
@@ -115,7 +132,8 @@ def side_by_side(pictures):
 def main():
     with (
         tempfile.TemporaryDirectory() as folder,
-        serving(Path(folder, "data")) as server,
+        serving_rooms() as site,
+        serving(Path(folder, "data"), "--frame-origins", site) as server,
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(
@@ -131,6 +149,7 @@ def main():
         save(desktop(visit, gm), "console.png")
         save(phone(visit, gm, ana, cai), "console-phone.png")
         save(other_games(visit, server), "console-games.png")
+        save(owlbear(browser, server, site), "owlbear.png")
 
 
 if __name__ == "__main__":

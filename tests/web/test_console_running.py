@@ -64,3 +64,12 @@ def test_the_gm_rules_voids_unseals_rotates_and_exports(visit, gm, ana):
     lines = list(map(json.loads, saved.value.path().read_text().splitlines()))
     assert lines == gm.export()
     assert audited(lines).failure is None
+
+
+def test_the_gm_is_given_the_addresses_that_install_the_plugins(visit, server, gm):
+    page = visit(gm)
+    go_to(page, "GM")
+    for tabletop, name in (("Foundry VTT", "title"), ("Owlbear Rodeo", "name")):
+        address = field(page, f"Install link for {tabletop}").input_value()
+        assert address.startswith(f"{server.url}/plugins/{tabletop.split()[0].lower()}/")
+        assert server.http.get(address).json()[name] == "Rollbook"

@@ -10132,12 +10132,16 @@ function offerDownloadsAsText() {
   });
 }
 
+// functions/rollbook/web/console/gm/tabletops.js
+var OWLBEAR_MANIFEST = `${HOME}plugins/owlbear/manifest.json`;
+var FOUNDRY_MANIFEST = `${HOME}plugins/foundry/module.json`;
+
 // plugins/owlbear/install.js
 var HOW = "In your Owlbear Rodeo profile, add a custom extension with this link. Then turn it on in your room.";
 var NEEDS_HTTPS = "Owlbear Rodeo is on https, so it needs Rollbook to be on https too.";
 function installPage() {
   applyTheme();
-  const { input, outcome, copy } = copying("Install link", `${HOME}plugins/owlbear/manifest.json`);
+  const { input, outcome, copy } = copying("Install link", OWLBEAR_MANIFEST);
   return doorway(
     "Rollbook for Owlbear Rodeo",
     "This page is a panel for an Owlbear Rodeo room: sheets, rolls, calls and the log, beside the map.",

@@ -4656,13 +4656,28 @@ function settingsPanel({ client, log, systems }) {
   );
 }
 
+// functions/rollbook/web/console/gm/tabletops.js
+var OWLBEAR_MANIFEST = `${HOME}plugins/owlbear/manifest.json`;
+var FOUNDRY_MANIFEST = `${HOME}plugins/foundry/module.json`;
+var tabletopsPanel = () => panel(
+  "Virtual tabletops",
+  h("p.muted", "Install the plugin from its link. It will then ask for an invite with the role GM."),
+  installLink("Foundry VTT", FOUNDRY_MANIFEST),
+  installLink("Owlbear Rodeo", OWLBEAR_MANIFEST)
+);
+function installLink(tabletop, address) {
+  const { input, outcome, copy } = copying(`Install link for ${tabletop}`, address);
+  const button = h("button.small", { onclick: copy }, `Copy for ${tabletop}`);
+  return [input, h("div.heading", outcome, button)];
+}
+
 // functions/rollbook/web/console/gm/gm.js
 function gmView(table) {
   const node = h("section.halves", { "aria-label": "GM" });
   const invites = openInvites(table, node);
   node.append(
     h("div.stack", invitesPanel(table, invites), keysPanel(table, invites)),
-    h("div.stack", settingsPanel(table), recordPanel(table))
+    h("div.stack", settingsPanel(table), recordPanel(table), tabletopsPanel())
   );
   return { node };
 }

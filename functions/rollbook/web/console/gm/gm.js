@@ -1,4 +1,4 @@
-// The GM's view: invites, who has a key, the table's rules, and the seeds.
+// The GM's view: invites, who has a key, the table's rules, the seeds and the plugins.
 
 import { openInvites } from "../invites/open-invites.js";
 import { confirmThen } from "../shared/dialogs.js";
@@ -9,6 +9,7 @@ import { panel } from "../shell/frame.js";
 import { invitesPanel } from "./inviting.js";
 import { keysPanel } from "./keys.js";
 import { settingsPanel } from "./settings-panel.js";
+import { tabletopsPanel } from "./tabletops.js";
 
 /** @import { Table } from "../shell/table.js" */
 
@@ -18,7 +19,7 @@ export function gmView(table) {
   const invites = openInvites(table, node);
   node.append(
     h("div.stack", invitesPanel(table, invites), keysPanel(table, invites)),
-    h("div.stack", settingsPanel(table), recordPanel(table)),
+    h("div.stack", settingsPanel(table), recordPanel(table), tabletopsPanel()),
   );
   return { node };
 }
