@@ -61,8 +61,12 @@ function* claimTo(entry, message) {
   }
   if (isRepeat(message, entry)) yield found("differs", `An earlier message has shown #${seq}.`);
   // Foundry's server sets this time. A message's `timestamp` is whatever its author says.
-  if (Number(message._stats.createdTime) - Date.parse(at) > MINUTES_TO_POST * 60_000) {
+  const minutes = (Number(message._stats.createdTime) - Date.parse(at)) / 60_000;
+  if (minutes > MINUTES_TO_POST) {
     yield found("differs", `#${seq} was rolled more than ${MINUTES_TO_POST} minutes earlier.`);
+  } else if (minutes < -MINUTES_TO_POST) {
+    // Some game systems do add rolls to an old card.
+    yield found("partial", `#${seq} was rolled long after the message was posted.`);
   }
   if (entry.voided_by) yield found("voided", `The GM voided it, in #${entry.voided_by}.`);
 

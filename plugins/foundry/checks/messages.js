@@ -2,7 +2,7 @@
 // nothing in it is taken on trust.
 
 import { cardText } from "../chat/card.js";
-import { cardOf, citationsOf, parsed, rollsOf } from "./citations.js";
+import { cardOf, citationsOf, citationsTakenOut, parsed, rollsOf } from "./citations.js";
 import { checkEntry } from "./entries.js";
 import { found, worstFirst } from "./findings.js";
 import { compareRoll, diceLeftOut, unrecordedDice } from "./rolls.js";
@@ -37,6 +37,9 @@ export async function checkMessage(table, message) {
   }
   const recorded = rolls.filter((roll) => unrecordedDice(roll).next().done);
   if (imitates(message)) findings.push(found("differs", "The message imitates Rollbook's badge."));
+  for (const { seq } of citationsTakenOut(message)) {
+    findings.push(found("differs", `The message used to show #${seq}.`));
+  }
   if (citations.length) findings.push(...(await doubtsAbout(table)));
 
   const checks = table
@@ -47,8 +50,9 @@ export async function checkMessage(table, message) {
   if (entries.length === citations.length) {
     const bySeq = new Map(entries.map((entry) => [entry.seq, entry]));
     const card = bySeq.get(cardOf(message)?.seq ?? 0);
+    const ofRolls = await Promise.all(recorded.map((roll) => compareRoll(roll, bySeq)));
     findings.push(
-      ...recorded.flatMap((roll) => [...compareRoll(roll, bySeq)]),
+      ...ofRolls.flat(),
       ...diceLeftOut(recorded.length === rolls.length ? rolls : [], entries),
       ...(card ? compareCard(message, card) : compareText(message, rolls)),
     );
@@ -71,8 +75,8 @@ function* compareCard({ content, flavor, rolls }, entry) {
 }
 
 /**
- * Foundry draws a message from its rolls, unless it has HTML of its own. No check can know what
- * such a card means, but the totals in it can be read.
+ * Foundry draws a message from its rolls, unless it has HTML of its own, and it makes HTML of any
+ * links in plain text. No check can know what such a card means, but the totals in it can be read.
  * @param {ChatMessage.Implementation} message
  * @param {Roll.Any[]} rolls
  * @returns {Generator<Finding>}
@@ -83,7 +87,7 @@ function* compareText(message, rolls) {
   const isATotal = (/** @type {number} */ shown) =>
     [...totals, sum].some((total) => Math.abs(total - shown) < 0.01);
   const [flavor, content] = textOf(message);
-  const isDrawnByFoundry = !content.childElementCount;
+  const isDrawnByFoundry = /^[-\d.\s]*$/.test(message.content);
   const places = [flavor, content].flatMap((it) => [
     ...it.querySelectorAll(".dice-total, .inline-result"),
   ]);

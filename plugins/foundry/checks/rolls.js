@@ -1,7 +1,8 @@
 // Compares one of Foundry's rolls with the entries that its dice are said to come from.
 
-import { facesFor, formulaOf, sourceOf, suits, unlabelled } from "../dice/sources.js";
+import { DICE_ALONE, facesFor, formulaOf, sourceOf, suits, unlabelled } from "../dice/sources.js";
 import { found } from "./findings.js";
+import { replay, workingOf } from "./replay.js";
 
 /** @import { Roll as RollEntry } from "../../../functions/rollbook/web/console/log/reading.js" */
 /** @import { DiceTerm } from "../dice/sources.js" */
@@ -30,28 +31,58 @@ export function* unrecordedDice(roll) {
 /**
  * @param {Roll.Any} roll One whose dice all have a source.
  * @param {Map<number, RollEntry>} entries All that its message cites.
- * @returns {Generator<Finding>}
+ * @returns {Promise<Finding[]>}
  */
-export function* compareRoll(roll, entries) {
+export async function compareRoll(roll, entries) {
   const terms = roll.dice.filter(({ results }) => results.length);
   const seqs = new Set(terms.flatMap((term) => sourceOf(term).draws.map(({ seq }) => seq)));
   const bodies = [...seqs].flatMap((seq) => entries.get(seq)?.body ?? []);
-  for (const term of terms) yield* compareDice(term, entries);
-
   const shown = unlabelled(roll.toJSON().formula);
-  for (const recorded of bodies.flatMap(({ request }) => request.metadata?.formula ?? [])) {
-    if (!isSame(recorded, shown)) yield found("differs", `The dice were drawn for ${recorded}.`);
-  }
+  const otherFormulas = bodies
+    .flatMap(({ request }) => request.metadata?.formula ?? [])
+    .filter((recorded) => !isSame(recorded, shown))
+    .map((recorded) => found("differs", `The dice were drawn for ${recorded}.`));
 
-  const [{ request, result } = {}] = bodies;
-  if (bodies.length !== 1 || !result?.exact || !isSame(request?.expression ?? "", shown)) {
-    yield found("partial", "Rollbook drew the dice, but did not work out the total.");
-    return;
+  if (bodies.length === 1 && worksOut(bodies[0], shown)) {
+    const again = await replay(shown, bodies[0].dice);
+    return [...otherFormulas, ...compareWhole(roll, again, bodies[0])];
   }
-  if (!isSame(formulaOf(roll), shown)) yield found("differs", "Its terms are not its formula's.");
-  const [numerator, denominator = 1] = result.exact.split("/").map(Number);
-  if (!(Math.abs(numerator / denominator - Number(roll.total)) < 1e-9)) {
-    yield found("differs", `The message has ${roll.total}, but the dice come to ${result.exact}.`);
+  return [
+    ...terms.flatMap((term) => [...compareDice(term, entries)]),
+    ...otherFormulas,
+    found("partial", "Rollbook drew the dice, but did not work out the total."),
+  ];
+}
+
+/** @param {RollEntry["body"]} body @param {string} formula */
+const worksOut = ({ request, result }, formula) =>
+  result.exact &&
+  !request.label?.startsWith(DICE_ALONE) &&
+  isSame(request.expression ?? "", formula);
+
+/**
+ * @param {Roll.Any} roll
+ * @param {Roll.Any | null} again What Foundry makes of the entry.
+ * @param {RollEntry["body"]} body
+ * @returns {Generator<Finding>}
+ */
+function* compareWhole(roll, again, { request, result }) {
+  if (!again) return yield found("differs", "Foundry cannot work it out from the recorded dice.");
+  if (`${roll.dice.map(workingOf)}` !== `${again.dice.map(workingOf)}`) {
+    yield found("differs", "Its dice are not those that Rollbook drew, or do not count the same.");
+  }
+  // Foundry leaves a modifier that it does not know off the term, but not out of the formula.
+  if (![request.expression ?? "", formulaOf(again)].some((it) => isSame(it, formulaOf(roll)))) {
+    yield found("differs", "Its terms are not its formula's.");
+  }
+  const [numerator, denominator = 1] = `${result.exact}`.split("/").map(Number);
+  const isTheTotal = (/** @type {unknown} */ it) =>
+    Math.abs(Number(it) - Number(roll.total)) < 1e-9;
+  if (!isTheTotal(again.total)) {
+    yield found("differs", `The message has ${roll.total}, but the dice come to ${again.total}.`);
+  } else if (!isTheTotal(numerator / denominator)) {
+    const text = `Foundry reads the formula differently. Rollbook makes it ${result.exact}.`;
+    yield found("partial", text);
   }
 }
 

@@ -35,7 +35,9 @@ export class ChatMessage {
     html.dataset.messageId = this.id;
     html.innerHTML = `<header><h4>${this.author.name}</h4>${this.flavor}</header>`;
     const content = html.appendChild(document.createElement("div"));
-    Object.assign(content, { className: "message-content", innerHTML: this.content });
+    // Foundry makes links of these first, and the text then counts as HTML of the message's own.
+    const enriched = this.content.replace(/\[\[\/r (.*?)\]\]/g, '<a class="inline-roll">$1</a>');
+    Object.assign(content, { className: "message-content", innerHTML: enriched });
     if (this.rolls.length && !(content.childElementCount && this.isContentVisible)) {
       const shown = (text) => (this.isContentVisible ? text : "?");
       const drawn = ({ _formula, total }) =>

@@ -88,7 +88,7 @@ export const utils = {
   getProperty: (object, path) => path.split(".").reduce((within, key) => within?.[key], object),
 };
 
-/** Each request is noted, and the tests may have `network.fault` lose it or its answer. */
+/** Each request is noted, and the tests may have `network.fault` lose it or its answer, or hang. */
 function watchNetwork() {
   const network = { requests: [], fault: null };
   const send = window.fetch;
@@ -96,6 +96,9 @@ function watchNetwork() {
     network.requests.push(
       `${request.method} ${new URL(url).pathname.split("/").slice(4).join("/")}`,
     );
+    if (network.fault === "hang") {
+      await new Promise((_, reject) => request.signal.addEventListener("abort", reject));
+    }
     const fault = request.method === "POST" && !url.endsWith("/feed") ? network.fault : null;
     const answer = fault === "request" ? null : await send(url, request);
     // Told to come back in a minute, the client gives up at once, and no test has to wait.

@@ -70,6 +70,19 @@ class PoolTerm extends RollTerm {
   }
 }
 
+/** `max(a,b)`. Foundry works out all the arguments at once. */
+class FunctionTerm extends PoolTerm {
+  get total() {
+    return Math.max(...this.rolls.map((roll) => roll.total));
+  }
+
+  async evaluate(options) {
+    const { _root } = this;
+    await Promise.all(this.rolls.map((roll) => Object.assign(roll, { _root }).evaluate(options)));
+    return this;
+  }
+}
+
 export class Die extends RollTerm {
   get denomination() {
     return `d${this.faces}`;
@@ -87,11 +100,14 @@ export class Die extends RollTerm {
     return 1 + Math.floor(Math.random() * this.faces);
   }
 
-  async roll(options = {}) {
+  async _roll(options) {
     const { methods, defaultMethod } = CONFIG.Dice.fulfillment;
     const chosen = game.settings.get("core", "diceConfiguration")[this.denomination];
-    const given = await methods[chosen || defaultMethod]?.handler?.(this, options);
-    const die = { result: given ?? this.randomFace(), active: true };
+    return methods[chosen || defaultMethod]?.handler?.(this, options);
+  }
+
+  async roll(options = {}) {
+    const die = { result: (await this._roll(options)) ?? this.randomFace(), active: true };
     this.results.push(die);
     return die;
   }
@@ -102,11 +118,15 @@ export class Die extends RollTerm {
       else await this.roll(options);
     }
     // As in Foundry, a modifier is not on the term until it has been applied.
-    for (const modifier of this.modifiers.splice(0)) {
+    for (const modifier of this.modifiers.splice(0).filter((it) => this._knows(it))) {
       await this.#apply(modifier);
       this.modifiers.push(modifier);
     }
     return this;
+  }
+
+  _knows() {
+    return true;
   }
 
   async #apply(modifier) {
@@ -118,10 +138,12 @@ export class Die extends RollTerm {
       await this.roll();
       await this.#apply("kh");
     } else if (name === "kh") {
-      const dropped = inPlay.toSorted((one, other) => other.result - one.result).slice(number ?? 1);
+      // Of equal dice the first is dropped, and `kh0` keeps one.
+      const lowestFirst = inPlay.toSorted((one, other) => one.result - other.result);
+      const dropped = lowestFirst.slice(0, -(Number(number) || 1));
       for (const die of dropped) Object.assign(die, { active: false, discarded: true });
     } else if (name === "cs") {
-      for (const die of inPlay) die.count = Number(matches(die, this.faces));
+      for (const die of inPlay) die.count = Number(matches(die, NaN)); // Alone, it counts none.
     } else if (name === "r") {
       for (const die of inPlay.filter((each) => matches(each, 1))) {
         Object.assign(die, { active: false, rerolled: true });
@@ -142,6 +164,11 @@ class FateDie extends Die {
   randomFace() {
     return super.randomFace() - 2;
   }
+
+  /** Foundry passes over any other modifier, and leaves it off the term. */
+  _knows(modifier) {
+    return /^[rk]/.test(modifier);
+  }
 }
 
 class Coin extends Die {
@@ -154,15 +181,16 @@ class Coin extends Die {
   }
 }
 
-const TERMS = { OperatorTerm, NumericTerm, PoolTerm, Die, FateDie, Coin };
-const TERM = /([-+*/])|(\d*)d(\d+|[fc])([a-z\d<>=]*)(?:\[(.*?)\])?|(\d+)|([({])(.*?)([)}])(kh)?/gi;
+const TERMS = { OperatorTerm, NumericTerm, PoolTerm, FunctionTerm, Die, FateDie, Coin };
+const TERM = /([-+*/])|(\d*)d(\d+|[fc])([a-z\d<>=]*)(?:\[(.*?)\])?|(\d+)|(max\(|[({])(.*?)([)}])(kh)?/gi;
 
 function termOf([, operator, count, faces, modifiers, flavor, number, open, inner, close, keep]) {
   if (operator) return new OperatorTerm({ operator });
   if (number) return new NumericTerm({ number: Number(number) });
   if (open) {
     const rolls = inner.split(",").map((formula) => new Roll(formula));
-    return new PoolTerm({ rolls, brackets: open + close, modifiers: keep ? [keep] : [] });
+    const Kind = open === "max(" ? FunctionTerm : PoolTerm;
+    return new Kind({ rolls, brackets: [open, close], modifiers: keep ? [keep] : [] });
   }
   const [Kind, sides] = { f: [FateDie, 3], c: [Coin, 2] }[faces.toLowerCase()] ?? [
     Die,
@@ -199,20 +227,24 @@ export class Roll {
     return Number(this._total);
   }
 
-  /** From left to right, with no precedence. */
   async evaluate({ allowInteractive = true, maximize = false } = {}) {
+    this._total = await this._evaluateASTAsync(this.terms, { allowInteractive, maximize });
+    return this;
+  }
+
+  /** From left to right, with no precedence. */
+  async _evaluateASTAsync(terms, options) {
     let [total, operator] = [0, "+"];
-    for (const term of this.terms) {
+    for (const term of terms) {
       term._root = this._root ?? this;
-      const { total: value } = await term.evaluate({ allowInteractive, maximize });
+      const { total: value } = await term.evaluate(options);
       if (term.operator) operator = term.operator;
       else
         total = { "+": total + value, "-": total - value, "*": total * value, "/": total / value }[
           operator
         ];
     }
-    this._total = total;
-    return this;
+    return total;
   }
 
   async toMessage(data = {}, { rollMode = ChatMessage._chosenMode() } = {}) {

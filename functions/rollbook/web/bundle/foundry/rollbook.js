@@ -2031,12 +2031,12 @@ var LogCheck = class {
   async #tieReplays(before) {
     const { head, replays } = this.#stored.latest;
     if (!head) return;
-    for (const replay of replays) {
-      const reached = await this.#walk(replay, head.seq - 1, before);
-      if (disagree(reached, head)) await this.#rewind(before, { disputed: replay, rival: head });
+    for (const replay2 of replays) {
+      const reached = await this.#walk(replay2, head.seq - 1, before);
+      if (disagree(reached, head)) await this.#rewind(before, { disputed: replay2, rival: head });
       const pending = reached.seq + 1 < head.seq ? [reached] : [];
       await this.#updateUnlessRewound(before, (record) => {
-        record.replays = record.replays.flatMap((it) => it.hash === replay.hash ? pending : it);
+        record.replays = record.replays.flatMap((it) => it.hash === replay2.hash ? pending : it);
       });
     }
   }
@@ -3042,13 +3042,21 @@ var unlabelled = (formula) => formula.replace(/\[[^\]]*\]/g, "").trim();
 var formulaOf = (roll2) => unlabelled(Roll.getFormula(roll2.terms));
 
 // plugins/foundry/checks/citations.js
+var INLINE_ROLLS = "a.inline-result[data-roll]:not(section.secret:not(.revealed) *)";
 var firstToCite = /* @__PURE__ */ new Map();
+var everCited = /* @__PURE__ */ new Map();
 var keyOf = (message, { campaign, seq }) => `${message.author?.id} ${campaign} ${seq}`;
 function noteCitations(message) {
   for (const citation of citationsOf(message)) {
     const key = keyOf(message, citation);
     if (!firstToCite.has(key)) firstToCite.set(key, message.id);
+    everCited.set(message.id, (everCited.get(message.id) ?? /* @__PURE__ */ new Map()).set(key, citation));
   }
+}
+function citationsTakenOut(message) {
+  const gone = new Map(everCited.get(message.id));
+  for (const citation of citationsOf(message)) gone.delete(keyOf(message, citation));
+  return [...gone.values()];
 }
 var isRepeat = (message, citation) => (firstToCite.get(keyOf(message, citation)) ?? message.id) !== message.id;
 function citationsOf(message) {
@@ -3064,8 +3072,10 @@ function cardOf(message) {
   return seq && Number.isSafeInteger(seq) ? { campaign, seq } : null;
 }
 function rollsOf(message) {
-  const anchors = message.content.includes("inline-result") ? parsed2(message.content).querySelectorAll("a.inline-result[data-roll]") : [];
-  const rolls = [...message.rolls, ...Array.from(anchors, inlineRoll).flat()];
+  const anchors = message.content.includes("inline-result") ? parsed2(message.content).querySelectorAll(INLINE_ROLLS) : [];
+  const attached = new Set(message.rolls.map((roll2) => JSON.stringify(roll2)));
+  const inline = Array.from(anchors, inlineRoll).flat();
+  const rolls = [...message.rolls, ...inline.filter((it) => !attached.has(JSON.stringify(it)))];
   return rolls.filter(({ dice: dice2 }) => dice2.some(({ results }) => results.length));
 }
 var parsed2 = (html) => new DOMParser().parseFromString(html, "text/html").body;
@@ -3125,8 +3135,11 @@ function* claimTo(entry, message) {
     yield found("differs", `#${seq} is by ${isolated(body.by.name)}, and not this user's to post.`);
   }
   if (isRepeat(message, entry)) yield found("differs", `An earlier message has shown #${seq}.`);
-  if (Number(message._stats.createdTime) - Date.parse(at) > MINUTES_TO_POST * 6e4) {
+  const minutes = (Number(message._stats.createdTime) - Date.parse(at)) / 6e4;
+  if (minutes > MINUTES_TO_POST) {
     yield found("differs", `#${seq} was rolled more than ${MINUTES_TO_POST} minutes earlier.`);
+  } else if (minutes < -MINUTES_TO_POST) {
+    yield found("partial", `#${seq} was rolled long after the message was posted.`);
   }
   if (entry.voided_by) yield found("voided", `The GM voided it, in #${entry.voided_by}.`);
   const [posted, recorded] = [visibilityOf(message), secrecyOf(entry) ?? "public"];
@@ -3153,6 +3166,31 @@ function proofOf(entry, { status, checks }) {
   return { state: "signed", text, awaitsReveal: helps && checks.dice?.status === "unchecked" };
 }
 
+// plugins/foundry/checks/replay.js
+async function replay(formula, groups) {
+  try {
+    const roll2 = new Roll(formula);
+    for (const [place, term] of roll2.dice.entries()) {
+      const group = groups.find((each) => each.group === `${place}`);
+      feed(term, group && suits(group, term) ? facesFor(group, term) : []);
+    }
+    return await roll2.evaluate({ allowInteractive: false });
+  } catch {
+    return null;
+  }
+}
+function feed(term, faces) {
+  term["_roll"] = async () => {
+    if (!faces.length) throw new RangeError("No more dice were drawn.");
+    return faces.shift();
+  };
+}
+var workingOf = ({ number, faces, modifiers, total, results }) => JSON.stringify([
+  [number, faces, total].map((each) => Math.abs(Number(each))),
+  modifiers,
+  results.map(({ result, active, discarded, count }) => [result, !active, !discarded, count])
+]);
+
 // plugins/foundry/checks/rolls.js
 var OBSTACLES = /* @__PURE__ */ new Map([
   ["unjoined", "The roller has not joined Rollbook."],
@@ -3171,24 +3209,38 @@ function* unrecordedDice(roll2) {
     );
   }
 }
-function* compareRoll(roll2, entries) {
+async function compareRoll(roll2, entries) {
   const terms = roll2.dice.filter(({ results }) => results.length);
   const seqs = new Set(terms.flatMap((term) => sourceOf(term).draws.map(({ seq }) => seq)));
   const bodies = [...seqs].flatMap((seq) => entries.get(seq)?.body ?? []);
-  for (const term of terms) yield* compareDice(term, entries);
   const shown2 = unlabelled(roll2.toJSON().formula);
-  for (const recorded of bodies.flatMap(({ request: request2 }) => request2.metadata?.formula ?? [])) {
-    if (!isSame(recorded, shown2)) yield found("differs", `The dice were drawn for ${recorded}.`);
+  const otherFormulas = bodies.flatMap(({ request }) => request.metadata?.formula ?? []).filter((recorded) => !isSame(recorded, shown2)).map((recorded) => found("differs", `The dice were drawn for ${recorded}.`));
+  if (bodies.length === 1 && worksOut(bodies[0], shown2)) {
+    const again = await replay(shown2, bodies[0].dice);
+    return [...otherFormulas, ...compareWhole(roll2, again, bodies[0])];
   }
-  const [{ request, result } = {}] = bodies;
-  if (bodies.length !== 1 || !result?.exact || !isSame(request?.expression ?? "", shown2)) {
-    yield found("partial", "Rollbook drew the dice, but did not work out the total.");
-    return;
+  return [
+    ...terms.flatMap((term) => [...compareDice(term, entries)]),
+    ...otherFormulas,
+    found("partial", "Rollbook drew the dice, but did not work out the total.")
+  ];
+}
+var worksOut = ({ request, result }, formula) => result.exact && !request.label?.startsWith(DICE_ALONE) && isSame(request.expression ?? "", formula);
+function* compareWhole(roll2, again, { request, result }) {
+  if (!again) return yield found("differs", "Foundry cannot work it out from the recorded dice.");
+  if (`${roll2.dice.map(workingOf)}` !== `${again.dice.map(workingOf)}`) {
+    yield found("differs", "Its dice are not those that Rollbook drew, or do not count the same.");
   }
-  if (!isSame(formulaOf(roll2), shown2)) yield found("differs", "Its terms are not its formula's.");
-  const [numerator, denominator = 1] = result.exact.split("/").map(Number);
-  if (!(Math.abs(numerator / denominator - Number(roll2.total)) < 1e-9)) {
-    yield found("differs", `The message has ${roll2.total}, but the dice come to ${result.exact}.`);
+  if (![request.expression ?? "", formulaOf(again)].some((it) => isSame(it, formulaOf(roll2)))) {
+    yield found("differs", "Its terms are not its formula's.");
+  }
+  const [numerator, denominator = 1] = `${result.exact}`.split("/").map(Number);
+  const isTheTotal = (it) => Math.abs(Number(it) - Number(roll2.total)) < 1e-9;
+  if (!isTheTotal(again.total)) {
+    yield found("differs", `The message has ${roll2.total}, but the dice come to ${again.total}.`);
+  } else if (!isTheTotal(numerator / denominator)) {
+    const text = `Foundry reads the formula differently. Rollbook makes it ${result.exact}.`;
+    yield found("partial", text);
   }
 }
 function* diceLeftOut(rolls, entries) {
@@ -3230,6 +3282,9 @@ async function checkMessage(table2, message) {
   }
   const recorded = rolls.filter((roll2) => unrecordedDice(roll2).next().done);
   if (imitates(message)) findings.push(found("differs", "The message imitates Rollbook's badge."));
+  for (const { seq } of citationsTakenOut(message)) {
+    findings.push(found("differs", `The message used to show #${seq}.`));
+  }
   if (citations.length) findings.push(...await doubtsAbout(table2));
   const checks = table2 ? await Promise.all(citations.map((it) => checkEntry(table2, message, it))) : [];
   const entries = checks.flatMap(({ entry }) => entry ?? []);
@@ -3237,8 +3292,9 @@ async function checkMessage(table2, message) {
   if (entries.length === citations.length) {
     const bySeq2 = new Map(entries.map((entry) => [entry.seq, entry]));
     const card2 = bySeq2.get(cardOf(message)?.seq ?? 0);
+    const ofRolls = await Promise.all(recorded.map((roll2) => compareRoll(roll2, bySeq2)));
     findings.push(
-      ...recorded.flatMap((roll2) => [...compareRoll(roll2, bySeq2)]),
+      ...ofRolls.flat(),
       ...diceLeftOut(recorded.length === rolls.length ? rolls : [], entries),
       ...card2 ? compareCard(message, card2) : compareText(message, rolls)
     );
@@ -3260,7 +3316,7 @@ function* compareText(message, rolls) {
   const sum = message.rolls.reduce((all, roll2) => all + Number(roll2.total), 0);
   const isATotal = (shown2) => [...totals, sum].some((total) => Math.abs(total - shown2) < 0.01);
   const [flavor, content] = textOf(message);
-  const isDrawnByFoundry = !content.childElementCount;
+  const isDrawnByFoundry = /^[-\d.\s]*$/.test(message.content);
   const places = [flavor, content].flatMap((it) => [
     ...it.querySelectorAll(".dice-total, .inline-result")
   ]);
