@@ -36,7 +36,7 @@ const LONGEST_LABEL = 200;
 /** The modifiers that mean the same to Rollbook as to Foundry. */
 const SHARED_MODIFIER = /^(rr?|xo?|[kd][hl]?|min|max|c[sf]|df)[\d<>=]*$/i;
 
-/** @type {WeakMap<Roll | DiceTerm, Drawing>} */
+/** @type {WeakMap<Roll | DiceTerm, Drawing>} By term too, since one may not be told its roll. */
 const drawings = new WeakMap();
 
 /**
@@ -49,7 +49,9 @@ export async function nextFace(term, { allowInteractive } = {}) {
   if (!table) return linkedCampaign() ? noteSource(term, { obstacle: "unjoined" }) : undefined;
   const roll = term["_root"]; // Protected, but a blind roll's term has no other way to its roll.
   const drawing =
-    drawings.get(roll ?? term) ?? new Drawing(table, roll, allowInteractive !== false);
+    drawings.get(term) ??
+    drawings.get(roll ?? term) ??
+    new Drawing(table, roll, allowInteractive !== false);
   drawings.set(roll ?? term, drawing);
   return drawing.nextFace(term);
 }
@@ -64,6 +66,8 @@ class Drawing {
   #faces = new Map();
   /** @type {Obstacle | undefined} Once there is one, Foundry rolls all that is still to draw. */
   #obstacle;
+  /** @type {Promise<number | undefined>} */
+  #lastFace = Promise.resolve(undefined);
 
   /** @param {Table} table @param {Roll | undefined} roll @param {boolean} isInteractive */
   constructor(table, roll, isInteractive) {
@@ -77,8 +81,13 @@ class Drawing {
     else if (!table.isReachable) this.#obstacle = "unreachable";
   }
 
+  /** In turn, because Foundry asks for all the arguments of `max(…)` at once. @param {DiceTerm} term */
+  nextFace(term) {
+    return (this.#lastFace = this.#lastFace.then(() => this.#take(term)));
+  }
+
   /** @param {DiceTerm} term */
-  async nextFace(term) {
+  async #take(term) {
     if (!this.#faces.get(term)?.length && !this.#obstacle) {
       await this.#draw(term).catch((error) => this.#giveUp(error));
     }
@@ -92,7 +101,7 @@ class Drawing {
     const roll = this.#roll;
     const waiting = roll?.dice.filter((each) => isWaiting(each) && !this.#faces.has(each)) ?? [];
     const isWhole = waiting.includes(term) && waiting.length === roll?.dice.length;
-    if (isWhole && waiting.every(isPlain)) {
+    if (isWhole && waiting.every(isPlain) && hasFoundrysTotal(roll)) {
       try {
         return await this.#record(waiting, formulaOf(roll));
       } catch (error) {
@@ -130,6 +139,7 @@ class Drawing {
       const term = terms[Number(group.group)];
       if (!term || !suits(group, term)) continue;
       this.#faces.set(term, facesFor(group, term));
+      drawings.set(term, this);
       const draws = [...sourceOf(term).draws, { seq: entry.seq, group: group.group }];
       noteSource(term, { campaign, draws });
     }
@@ -159,7 +169,7 @@ class Drawing {
 function visibilityFor({ seat }, isInteractive) {
   const typed = typedVisibility();
   const likely = isInteractive ? (typed ?? chatVisibility()) : "blind";
-  if (seat.role === "gm") {
+  if (seat.role === "gm" || game.user.isGM) {
     const mayBeHidden = !typed && game.settings.get("rollbook", "sealUntilPosted");
     return likely === "public" && !mayBeHidden ? "public" : "private";
   }
@@ -179,6 +189,12 @@ function isWaiting(term) {
 const isPlain = (term) =>
   term.expression.toLowerCase().startsWith(`${term.number}${dieOf(term)}`.toLowerCase()) &&
   term.modifiers.every((it) => SHARED_MODIFIER.test(it));
+
+/** A game system's own class may round the total, or never let it fall below 1. @param {object} roll @returns {boolean} */
+const hasFoundrysTotal = (roll) =>
+  !(roll instanceof Roll) ||
+  (!["total", "_evaluateASTAsync"].some((name) => Object.hasOwn(roll, name)) &&
+    hasFoundrysTotal(Object.getPrototypeOf(roll)));
 
 /** Once it has its number, Foundry is asking for an explosion or a reroll. @param {DiceTerm} term */
 const stillToRoll = (term) => Math.max(Math.abs(term.number ?? 1) - term.results.length, 1);

@@ -82,6 +82,9 @@ export class SeatWindow extends PlainWindow {
 
 const LEAVING = "This browser will forget your token, and you will need a new link to come back.";
 const UNLINKING = "No one's rolls will be recorded until a GM joins a campaign again.";
+const NOT_A_GM =
+  "That is not a GM's link, so you cannot invite the players or unseal your rolls. " +
+  "Type /rb, and paste your GM's link after you leave this seat.";
 
 /** @param {string} content @param {() => unknown} work */
 async function ifConfirmed(content, work) {
@@ -108,7 +111,9 @@ function joinForm(table) {
 
 /** @param {string} pasted */
 export async function joinAndGreet(pasted) {
-  notify("info", `You have joined Rollbook as ${seatName(await join(pasted))}.`);
+  const seat = await join(pasted);
+  notify("info", `You have joined Rollbook as ${seatName(seat)}.`);
+  if (game.user.isGM && seat.role !== "gm") notify("warn", NOT_A_GM, { permanent: true });
 }
 
 /** Opens the window for a user who could join, and has not. */

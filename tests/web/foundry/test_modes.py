@@ -1,6 +1,7 @@
 """Foundry's roll modes decide who can read an entry."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.plugins.foundry.messages import as_seen_by, entry_of, seq_of
 from tests.web.tools import LAN_HOST
@@ -64,3 +65,26 @@ def test_version_14_on_plain_http(new_world, gm):
     hidden = world.gm.posts("/rb 3d6cs>=5")
     assert not entry_of(gm, public)["sealed"]
     assert entry_of(gm, hidden)["body"]["visibility"] == "blind"
+
+
+def test_a_gm_with_a_players_link_is_told_and_gives_no_secret_away(new_world, gm):
+    world = new_world()
+    world.gm.sign_in()
+    world.gm.type(f"/rb join {gm.make_invite()['code']}")
+    world.page.wait_for_function("world.settings['rollbook.campaign']")
+    secret = world.gm.rolls("1d20", "gmroll")
+    assert entry_of(gm, secret)["sealed"]
+    world.gm.is_told("not a GM's link")
+
+
+def test_a_roll_in_a_secret_part_of_a_public_message_stays_secret(world):
+    seq = world.gm.run("""
+        const roll = await new Roll("1d20").evaluate();
+        const anchor = `<a class="inline-result" data-roll="${escape(JSON.stringify(roll))}"></a>`;
+        await ChatMessage.create({ content: `Hm. <section class="secret">${anchor}</section>` });
+        return roll.dice[0].options.rollbook.draws[0].seq;
+    """)
+    message = world.messages()[-1]
+    world.ana.sees(world.gm.rolls("1d6"), "Signed")  # So any unsealing has been done.
+    assert world.ana.run("return api.client().entry(given)", seq)["body"] is None
+    expect(world.ana.view(message).locator(".rollbook-badge")).to_have_count(0)

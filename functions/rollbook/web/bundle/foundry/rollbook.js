@@ -3565,6 +3565,7 @@ var SeatWindow = class extends PlainWindow {
 };
 var LEAVING = "This browser will forget your token, and you will need a new link to come back.";
 var UNLINKING = "No one's rolls will be recorded until a GM joins a campaign again.";
+var NOT_A_GM = "That is not a GM's link, so you cannot invite the players or unseal your rolls. Type /rb, and paste your GM's link after you leave this seat.";
 async function ifConfirmed(content, work) {
   const question = { window: { title: "Are you sure?" }, content };
   if (await foundry.applications.api.DialogV2.confirm(question)) await work();
@@ -3582,7 +3583,9 @@ function joinForm(table2) {
   ];
 }
 async function joinAndGreet(pasted) {
-  notify("info", `You have joined Rollbook as ${seatName(await join(pasted))}.`);
+  const seat = await join(pasted);
+  notify("info", `You have joined Rollbook as ${seatName(seat)}.`);
+  if (game.user.isGM && seat.role !== "gm") notify("warn", NOT_A_GM, { permanent: true });
 }
 function welcome() {
   if (!currentTable() && (linkedCampaign() || game.user.isGM)) seatWindow().render({ force: true });
@@ -3713,7 +3716,7 @@ async function nextFace(term, { allowInteractive } = {}) {
   const table2 = currentTable();
   if (!table2) return linkedCampaign() ? noteSource(term, { obstacle: "unjoined" }) : void 0;
   const roll2 = term["_root"];
-  const drawing = drawings.get(roll2 ?? term) ?? new Drawing(table2, roll2, allowInteractive !== false);
+  const drawing = drawings.get(term) ?? drawings.get(roll2 ?? term) ?? new Drawing(table2, roll2, allowInteractive !== false);
   drawings.set(roll2 ?? term, drawing);
   return drawing.nextFace(term);
 }
@@ -3726,6 +3729,8 @@ var Drawing = class {
   #faces = /* @__PURE__ */ new Map();
   /** @type {Obstacle | undefined} Once there is one, Foundry rolls all that is still to draw. */
   #obstacle;
+  /** @type {Promise<number | undefined>} */
+  #lastFace = Promise.resolve(void 0);
   /** @param {Table} table @param {Roll | undefined} roll @param {boolean} isInteractive */
   constructor(table2, roll2, isInteractive) {
     this.#table = table2;
@@ -3735,8 +3740,12 @@ var Drawing = class {
     if (this.#visibility === "blind") this.#obstacle = "blind";
     else if (!table2.isReachable) this.#obstacle = "unreachable";
   }
+  /** In turn, because Foundry asks for all the arguments of `max(…)` at once. @param {DiceTerm} term */
+  nextFace(term) {
+    return this.#lastFace = this.#lastFace.then(() => this.#take(term));
+  }
   /** @param {DiceTerm} term */
-  async nextFace(term) {
+  async #take(term) {
     if (!this.#faces.get(term)?.length && !this.#obstacle) {
       await this.#draw(term).catch((error) => this.#giveUp(error));
     }
@@ -3749,7 +3758,7 @@ var Drawing = class {
     const roll2 = this.#roll;
     const waiting = roll2?.dice.filter((each) => isWaiting(each) && !this.#faces.has(each)) ?? [];
     const isWhole = waiting.includes(term) && waiting.length === roll2?.dice.length;
-    if (isWhole && waiting.every(isPlain)) {
+    if (isWhole && waiting.every(isPlain) && hasFoundrysTotal(roll2)) {
       try {
         return await this.#record(waiting, formulaOf(roll2));
       } catch (error) {
@@ -3782,6 +3791,7 @@ var Drawing = class {
       const term = terms[Number(group.group)];
       if (!term || !suits(group, term)) continue;
       this.#faces.set(term, facesFor(group, term));
+      drawings.set(term, this);
       const draws = [...sourceOf(term).draws, { seq: entry.seq, group: group.group }];
       noteSource(term, { campaign, draws });
     }
@@ -3803,7 +3813,7 @@ var Drawing = class {
 function visibilityFor({ seat }, isInteractive) {
   const typed2 = typedVisibility();
   const likely = isInteractive ? typed2 ?? chatVisibility() : "blind";
-  if (seat.role === "gm") {
+  if (seat.role === "gm" || game.user.isGM) {
     const mayBeHidden = !typed2 && game.settings.get("rollbook", "sealUntilPosted");
     return likely === "public" && !mayBeHidden ? "public" : "private";
   }
@@ -3816,6 +3826,7 @@ function isWaiting(term) {
   return method === METHOD && Boolean(term.number && term.faces) && !term.results.length;
 }
 var isPlain = (term) => term.expression.toLowerCase().startsWith(`${term.number}${dieOf(term)}`.toLowerCase()) && term.modifiers.every((it) => SHARED_MODIFIER.test(it));
+var hasFoundrysTotal = (roll2) => !(roll2 instanceof Roll) || !["total", "_evaluateASTAsync"].some((name) => Object.hasOwn(roll2, name)) && hasFoundrysTotal(Object.getPrototypeOf(roll2));
 var stillToRoll = (term) => Math.max(Math.abs(term.number ?? 1) - term.results.length, 1);
 
 // plugins/foundry/main.js
