@@ -8,6 +8,7 @@ import { METHOD, nextFace } from "./dice/fulfillment.js";
 import { afterPosting } from "./dice/posting.js";
 import { forgetTypedMode } from "./modes.js";
 import { attempt } from "./notices.js";
+import { keptSeat } from "./seat.js";
 import { sitDown, views } from "./table.js";
 import { callsWindow } from "./windows/calls.js";
 import { SeatWindow, seatWindow, welcome } from "./windows/seat.js";
@@ -32,6 +33,7 @@ Hooks.once("ready", () => {
     .forEach(noteCitations);
   attempt(() => {
     sitDown();
+    keptSeat.watch(sitDown);
     welcome();
   });
 });

@@ -35,6 +35,8 @@ function kept(name) {
     /** @param {Value} value */
     write: (value) => localStorage.setItem(key(), JSON.stringify(value)),
     drop: () => localStorage.removeItem(key()),
+    /** @param {() => unknown} listener Called when another tab changes it. */
+    watch: (listener) => addEventListener("storage", (event) => event.key === key() && listener()),
   };
 }
 

@@ -48,6 +48,10 @@ def test_a_wrong_link_is_explained_and_sent_nowhere(world, campaign, gm):
         (gm.token, f"for the campaign {gm.campaign}"),
         (gm.make_invite()["code"], f"for the campaign {gm.campaign}"),
         (f"https://dice.example/#token={campaign.token}", "is for https://dice.example"),
+        (
+            f"{campaign.app.url.replace('127.0.0.1', 'localhost')}/#token={campaign.token}",
+            "paste only what follows",
+        ),
         (campaign.make_invite()["code"], "joined already"),
     ]:
         script = "return api.join(given).catch((error) => [error.name, error.message])"
@@ -79,3 +83,17 @@ def test_a_token_is_kept_for_one_user_in_one_world(new_world, server, gm):
     other.gm.set("rollbook", "campaign", gm.campaign)
     other.gm.type("/rb 1d20")
     other.gm.is_told("Join Rollbook first")
+
+
+def test_a_second_tab_takes_and_leaves_the_seat_with_the_first(new_world, gm):
+    world = new_world()
+    world.seat(world.gm, gm.token)
+    # The page shares the frame's storage, as another tab does.
+    stored = world.page.evaluate("({ ...localStorage })")
+    (key,) = (key for key in stored if key.startswith("rollbook.seat"))
+    message = world.gm.posts("/r 1d20")
+    world.gm.sees(message, "Signed")
+    world.page.evaluate("(key) => localStorage.removeItem(key)", key)
+    world.gm.sees(message, "Not checked", "Join Rollbook")
+    world.page.evaluate("(given) => localStorage.setItem(...given)", [key, stored[key]])
+    world.gm.sees(message, "Signed")

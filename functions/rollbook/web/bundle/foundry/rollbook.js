@@ -1747,7 +1747,9 @@ function kept(name) {
     read: () => JSON.parse(localStorage.getItem(key()) ?? "null"),
     /** @param {Value} value */
     write: (value) => localStorage.setItem(key(), JSON.stringify(value)),
-    drop: () => localStorage.removeItem(key())
+    drop: () => localStorage.removeItem(key()),
+    /** @param {() => unknown} listener Called when another tab changes it. */
+    watch: (listener) => addEventListener("storage", (event) => event.key === key() && listener())
   };
 }
 var keptSeat = kept("seat");
@@ -3845,6 +3847,7 @@ Hooks.once("ready", () => {
   game.messages.contents.toSorted((one, other) => Number(one._stats.createdTime) - Number(other._stats.createdTime)).forEach(noteCitations);
   attempt(() => {
     sitDown();
+    keptSeat.watch(sitDown);
     welcome();
   });
 });
