@@ -1748,7 +1748,9 @@ function kept(name) {
     read: () => JSON.parse(localStorage.getItem(key()) ?? "null"),
     /** @param {Value} value */
     write: (value) => localStorage.setItem(key(), JSON.stringify(value)),
-    drop: () => localStorage.removeItem(key())
+    drop: () => localStorage.removeItem(key()),
+    /** @param {() => unknown} listener Called when another tab changes it. */
+    watch: (listener) => addEventListener("storage", (event) => event.key === key() && listener())
   };
 }
 var keptSeat = kept("seat");
@@ -2032,12 +2034,12 @@ var LogCheck = class {
   async #tieReplays(before) {
     const { head, replays } = this.#stored.latest;
     if (!head) return;
-    for (const replay of replays) {
-      const reached = await this.#walk(replay, head.seq - 1, before);
-      if (disagree(reached, head)) await this.#rewind(before, { disputed: replay, rival: head });
+    for (const replay2 of replays) {
+      const reached = await this.#walk(replay2, head.seq - 1, before);
+      if (disagree(reached, head)) await this.#rewind(before, { disputed: replay2, rival: head });
       const pending = reached.seq + 1 < head.seq ? [reached] : [];
       await this.#updateUnlessRewound(before, (record) => {
-        record.replays = record.replays.flatMap((it) => it.hash === replay.hash ? pending : it);
+        record.replays = record.replays.flatMap((it) => it.hash === replay2.hash ? pending : it);
       });
     }
   }
@@ -3043,13 +3045,21 @@ var unlabelled = (formula) => formula.replace(/\[[^\]]*\]/g, "").trim();
 var formulaOf = (roll2) => unlabelled(Roll.getFormula(roll2.terms));
 
 // plugins/foundry/checks/citations.js
+var INLINE_ROLLS = "a.inline-result[data-roll]:not(section.secret:not(.revealed) *)";
 var firstToCite = /* @__PURE__ */ new Map();
+var everCited = /* @__PURE__ */ new Map();
 var keyOf = (message, { campaign, seq }) => `${message.author?.id} ${campaign} ${seq}`;
 function noteCitations(message) {
   for (const citation of citationsOf(message)) {
     const key = keyOf(message, citation);
     if (!firstToCite.has(key)) firstToCite.set(key, message.id);
+    everCited.set(message.id, (everCited.get(message.id) ?? /* @__PURE__ */ new Map()).set(key, citation));
   }
+}
+function citationsTakenOut(message) {
+  const gone = new Map(everCited.get(message.id));
+  for (const citation of citationsOf(message)) gone.delete(keyOf(message, citation));
+  return [...gone.values()];
 }
 var isRepeat = (message, citation) => (firstToCite.get(keyOf(message, citation)) ?? message.id) !== message.id;
 function citationsOf(message) {
@@ -3065,8 +3075,10 @@ function cardOf(message) {
   return seq && Number.isSafeInteger(seq) ? { campaign, seq } : null;
 }
 function rollsOf(message) {
-  const anchors = message.content.includes("inline-result") ? parsed2(message.content).querySelectorAll("a.inline-result[data-roll]") : [];
-  const rolls = [...message.rolls, ...Array.from(anchors, inlineRoll).flat()];
+  const anchors = message.content.includes("inline-result") ? parsed2(message.content).querySelectorAll(INLINE_ROLLS) : [];
+  const attached = new Set(message.rolls.map((roll2) => JSON.stringify(roll2)));
+  const inline = Array.from(anchors, inlineRoll).flat();
+  const rolls = [...message.rolls, ...inline.filter((it) => !attached.has(JSON.stringify(it)))];
   return rolls.filter(({ dice: dice2 }) => dice2.some(({ results }) => results.length));
 }
 var parsed2 = (html) => new DOMParser().parseFromString(html, "text/html").body;
@@ -3126,8 +3138,11 @@ function* claimTo(entry, message) {
     yield found("differs", `#${seq} is by ${isolated(body.by.name)}, and not this user's to post.`);
   }
   if (isRepeat(message, entry)) yield found("differs", `An earlier message has shown #${seq}.`);
-  if (Number(message._stats.createdTime) - Date.parse(at) > MINUTES_TO_POST * 6e4) {
+  const minutes = (Number(message._stats.createdTime) - Date.parse(at)) / 6e4;
+  if (minutes > MINUTES_TO_POST) {
     yield found("differs", `#${seq} was rolled more than ${MINUTES_TO_POST} minutes earlier.`);
+  } else if (minutes < -MINUTES_TO_POST) {
+    yield found("partial", `#${seq} was rolled long after the message was posted.`);
   }
   if (entry.voided_by) yield found("voided", `The GM voided it, in #${entry.voided_by}.`);
   const [posted, recorded] = [visibilityOf(message), secrecyOf(entry) ?? "public"];
@@ -3154,6 +3169,31 @@ function proofOf(entry, { status, checks }) {
   return { state: "signed", text, awaitsReveal: helps && checks.dice?.status === "unchecked" };
 }
 
+// plugins/foundry/checks/replay.js
+async function replay(formula, groups) {
+  try {
+    const roll2 = new Roll(formula);
+    for (const [place, term] of roll2.dice.entries()) {
+      const group = groups.find((each) => each.group === `${place}`);
+      feed(term, group && suits(group, term) ? facesFor(group, term) : []);
+    }
+    return await roll2.evaluate({ allowInteractive: false });
+  } catch {
+    return null;
+  }
+}
+function feed(term, faces) {
+  term["_roll"] = async () => {
+    if (!faces.length) throw new RangeError("No more dice were drawn.");
+    return faces.shift();
+  };
+}
+var workingOf = ({ number, faces, modifiers, total, results }) => JSON.stringify([
+  [number, faces, total].map((each) => Math.abs(Number(each))),
+  modifiers,
+  results.map(({ result, active, discarded, count }) => [result, !active, !discarded, count])
+]);
+
 // plugins/foundry/checks/rolls.js
 var OBSTACLES = /* @__PURE__ */ new Map([
   ["unjoined", "The roller has not joined Rollbook."],
@@ -3172,24 +3212,38 @@ function* unrecordedDice(roll2) {
     );
   }
 }
-function* compareRoll(roll2, entries) {
+async function compareRoll(roll2, entries) {
   const terms = roll2.dice.filter(({ results }) => results.length);
   const seqs = new Set(terms.flatMap((term) => sourceOf(term).draws.map(({ seq }) => seq)));
   const bodies = [...seqs].flatMap((seq) => entries.get(seq)?.body ?? []);
-  for (const term of terms) yield* compareDice(term, entries);
   const shown2 = unlabelled(roll2.toJSON().formula);
-  for (const recorded of bodies.flatMap(({ request: request2 }) => request2.metadata?.formula ?? [])) {
-    if (!isSame(recorded, shown2)) yield found("differs", `The dice were drawn for ${recorded}.`);
+  const otherFormulas = bodies.flatMap(({ request }) => request.metadata?.formula ?? []).filter((recorded) => !isSame(recorded, shown2)).map((recorded) => found("differs", `The dice were drawn for ${recorded}.`));
+  if (bodies.length === 1 && worksOut(bodies[0], shown2)) {
+    const again = await replay(shown2, bodies[0].dice);
+    return [...otherFormulas, ...compareWhole(roll2, again, bodies[0])];
   }
-  const [{ request, result } = {}] = bodies;
-  if (bodies.length !== 1 || !result?.exact || !isSame(request?.expression ?? "", shown2)) {
-    yield found("partial", "Rollbook drew the dice, but did not work out the total.");
-    return;
+  return [
+    ...terms.flatMap((term) => [...compareDice(term, entries)]),
+    ...otherFormulas,
+    found("partial", "Rollbook drew the dice, but did not work out the total.")
+  ];
+}
+var worksOut = ({ request, result }, formula) => result.exact && !request.label?.startsWith(DICE_ALONE) && isSame(request.expression ?? "", formula);
+function* compareWhole(roll2, again, { request, result }) {
+  if (!again) return yield found("differs", "Foundry cannot work it out from the recorded dice.");
+  if (`${roll2.dice.map(workingOf)}` !== `${again.dice.map(workingOf)}`) {
+    yield found("differs", "Its dice are not those that Rollbook drew, or do not count the same.");
   }
-  if (!isSame(formulaOf(roll2), shown2)) yield found("differs", "Its terms are not its formula's.");
-  const [numerator, denominator = 1] = result.exact.split("/").map(Number);
-  if (!(Math.abs(numerator / denominator - Number(roll2.total)) < 1e-9)) {
-    yield found("differs", `The message has ${roll2.total}, but the dice come to ${result.exact}.`);
+  if (![request.expression ?? "", formulaOf(again)].some((it) => isSame(it, formulaOf(roll2)))) {
+    yield found("differs", "Its terms are not its formula's.");
+  }
+  const [numerator, denominator = 1] = `${result.exact}`.split("/").map(Number);
+  const isTheTotal = (it) => Math.abs(Number(it) - Number(roll2.total)) < 1e-9;
+  if (!isTheTotal(again.total)) {
+    yield found("differs", `The message has ${roll2.total}, but the dice come to ${again.total}.`);
+  } else if (!isTheTotal(numerator / denominator)) {
+    const text = `Foundry reads the formula differently. Rollbook makes it ${result.exact}.`;
+    yield found("partial", text);
   }
 }
 function* diceLeftOut(rolls, entries) {
@@ -3231,6 +3285,9 @@ async function checkMessage(table2, message) {
   }
   const recorded = rolls.filter((roll2) => unrecordedDice(roll2).next().done);
   if (imitates(message)) findings.push(found("differs", "The message imitates Rollbook's badge."));
+  for (const { seq } of citationsTakenOut(message)) {
+    findings.push(found("differs", `The message used to show #${seq}.`));
+  }
   if (citations.length) findings.push(...await doubtsAbout(table2));
   const checks = table2 ? await Promise.all(citations.map((it) => checkEntry(table2, message, it))) : [];
   const entries = checks.flatMap(({ entry }) => entry ?? []);
@@ -3238,8 +3295,9 @@ async function checkMessage(table2, message) {
   if (entries.length === citations.length) {
     const bySeq2 = new Map(entries.map((entry) => [entry.seq, entry]));
     const card2 = bySeq2.get(cardOf(message)?.seq ?? 0);
+    const ofRolls = await Promise.all(recorded.map((roll2) => compareRoll(roll2, bySeq2)));
     findings.push(
-      ...recorded.flatMap((roll2) => [...compareRoll(roll2, bySeq2)]),
+      ...ofRolls.flat(),
       ...diceLeftOut(recorded.length === rolls.length ? rolls : [], entries),
       ...card2 ? compareCard(message, card2) : compareText(message, rolls)
     );
@@ -3261,7 +3319,7 @@ function* compareText(message, rolls) {
   const sum = message.rolls.reduce((all, roll2) => all + Number(roll2.total), 0);
   const isATotal = (shown2) => [...totals, sum].some((total) => Math.abs(total - shown2) < 0.01);
   const [flavor, content] = textOf(message);
-  const isDrawnByFoundry = !content.childElementCount;
+  const isDrawnByFoundry = /^[-\d.\s]*$/.test(message.content);
   const places = [flavor, content].flatMap((it) => [
     ...it.querySelectorAll(".dice-total, .inline-result")
   ]);
@@ -3510,6 +3568,7 @@ var SeatWindow = class extends PlainWindow {
 };
 var LEAVING = "This browser will forget your token, and you will need a new link to come back.";
 var UNLINKING = "No one's rolls will be recorded until a GM joins a campaign again.";
+var NOT_A_GM = "That is not a GM's link, so you cannot invite the players or unseal your rolls. Type /rb, and paste your GM's link after you leave this seat.";
 async function ifConfirmed(content, work) {
   const question = { window: { title: "Are you sure?" }, content };
   if (await foundry.applications.api.DialogV2.confirm(question)) await work();
@@ -3527,7 +3586,9 @@ function joinForm(table2) {
   ];
 }
 async function joinAndGreet(pasted) {
-  notify("info", `You have joined Rollbook as ${seatName(await join(pasted))}.`);
+  const seat = await join(pasted);
+  notify("info", `You have joined Rollbook as ${seatName(seat)}.`);
+  if (game.user.isGM && seat.role !== "gm") notify("warn", NOT_A_GM, { permanent: true });
 }
 function welcome() {
   if (!currentTable() && (linkedCampaign() || game.user.isGM)) seatWindow().render({ force: true });
@@ -3658,7 +3719,7 @@ async function nextFace(term, { allowInteractive } = {}) {
   const table2 = currentTable();
   if (!table2) return linkedCampaign() ? noteSource(term, { obstacle: "unjoined" }) : void 0;
   const roll2 = term["_root"];
-  const drawing = drawings.get(roll2 ?? term) ?? new Drawing(table2, roll2, allowInteractive !== false);
+  const drawing = drawings.get(term) ?? drawings.get(roll2 ?? term) ?? new Drawing(table2, roll2, allowInteractive !== false);
   drawings.set(roll2 ?? term, drawing);
   return drawing.nextFace(term);
 }
@@ -3671,6 +3732,8 @@ var Drawing = class {
   #faces = /* @__PURE__ */ new Map();
   /** @type {Obstacle | undefined} Once there is one, Foundry rolls all that is still to draw. */
   #obstacle;
+  /** @type {Promise<number | undefined>} */
+  #lastFace = Promise.resolve(void 0);
   /** @param {Table} table @param {Roll | undefined} roll @param {boolean} isInteractive */
   constructor(table2, roll2, isInteractive) {
     this.#table = table2;
@@ -3680,8 +3743,12 @@ var Drawing = class {
     if (this.#visibility === "blind") this.#obstacle = "blind";
     else if (!table2.isReachable) this.#obstacle = "unreachable";
   }
+  /** In turn, because Foundry asks for all the arguments of `max(…)` at once. @param {DiceTerm} term */
+  nextFace(term) {
+    return this.#lastFace = this.#lastFace.then(() => this.#take(term));
+  }
   /** @param {DiceTerm} term */
-  async nextFace(term) {
+  async #take(term) {
     if (!this.#faces.get(term)?.length && !this.#obstacle) {
       await this.#draw(term).catch((error) => this.#giveUp(error));
     }
@@ -3694,7 +3761,7 @@ var Drawing = class {
     const roll2 = this.#roll;
     const waiting = roll2?.dice.filter((each) => isWaiting(each) && !this.#faces.has(each)) ?? [];
     const isWhole = waiting.includes(term) && waiting.length === roll2?.dice.length;
-    if (isWhole && waiting.every(isPlain)) {
+    if (isWhole && waiting.every(isPlain) && hasFoundrysTotal(roll2)) {
       try {
         return await this.#record(waiting, formulaOf(roll2));
       } catch (error) {
@@ -3727,6 +3794,7 @@ var Drawing = class {
       const term = terms[Number(group.group)];
       if (!term || !suits(group, term)) continue;
       this.#faces.set(term, facesFor(group, term));
+      drawings.set(term, this);
       const draws = [...sourceOf(term).draws, { seq: entry.seq, group: group.group }];
       noteSource(term, { campaign, draws });
     }
@@ -3748,7 +3816,7 @@ var Drawing = class {
 function visibilityFor({ seat }, isInteractive) {
   const typed2 = typedVisibility();
   const likely = isInteractive ? typed2 ?? chatVisibility() : "blind";
-  if (seat.role === "gm") {
+  if (seat.role === "gm" || game.user.isGM) {
     const mayBeHidden = !typed2 && game.settings.get("rollbook", "sealUntilPosted");
     return likely === "public" && !mayBeHidden ? "public" : "private";
   }
@@ -3761,6 +3829,7 @@ function isWaiting(term) {
   return method === METHOD && Boolean(term.number && term.faces) && !term.results.length;
 }
 var isPlain = (term) => term.expression.toLowerCase().startsWith(`${term.number}${dieOf(term)}`.toLowerCase()) && term.modifiers.every((it) => SHARED_MODIFIER.test(it));
+var hasFoundrysTotal = (roll2) => !(roll2 instanceof Roll) || !["total", "_evaluateASTAsync"].some((name) => Object.hasOwn(roll2, name)) && hasFoundrysTotal(Object.getPrototypeOf(roll2));
 var stillToRoll = (term) => Math.max(Math.abs(term.number ?? 1) - term.results.length, 1);
 
 // plugins/foundry/main.js
@@ -3779,6 +3848,7 @@ Hooks.once("ready", () => {
   game.messages.contents.toSorted((one, other) => Number(one._stats.createdTime) - Number(other._stats.createdTime)).forEach(noteCitations);
   attempt(() => {
     sitDown();
+    keptSeat.watch(sitDown);
     welcome();
   });
 });
