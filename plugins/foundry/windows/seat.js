@@ -84,7 +84,7 @@ const LEAVING = "This browser will forget your token, and you will need a new li
 const UNLINKING = "No one's rolls will be recorded until a GM joins a campaign again.";
 const NOT_A_GM =
   "That is not a GM's link, so you cannot invite the players or unseal your rolls. " +
-  "Type /rb, and paste your GM's link after you leave this seat.";
+  "Type /rb, and paste an invite with the role GM after you leave this seat.";
 
 /** @param {string} content @param {() => unknown} work */
 async function ifConfirmed(content, work) {
@@ -100,7 +100,7 @@ function joinForm(table) {
   link.addEventListener("keydown", ({ key }) => key === "Enter" && submit.click());
   const prompt =
     game.user.isGM && !linkedCampaign()
-      ? "To link this world to a campaign, paste your GM's link from Rollbook."
+      ? "To link this world to a campaign, paste an invite with the role GM from Rollbook's console."
       : "To have your rolls recorded, paste the invite link from your GM.";
   return [
     table?.log.refusal && h("p.rollbook-warning", table.log.refusal.message),

@@ -3568,7 +3568,7 @@ var SeatWindow = class extends PlainWindow {
 };
 var LEAVING = "This browser will forget your token, and you will need a new link to come back.";
 var UNLINKING = "No one's rolls will be recorded until a GM joins a campaign again.";
-var NOT_A_GM = "That is not a GM's link, so you cannot invite the players or unseal your rolls. Type /rb, and paste your GM's link after you leave this seat.";
+var NOT_A_GM = "That is not a GM's link, so you cannot invite the players or unseal your rolls. Type /rb, and paste an invite with the role GM after you leave this seat.";
 async function ifConfirmed(content, work) {
   const question = { window: { title: "Are you sure?" }, content };
   if (await foundry.applications.api.DialogV2.confirm(question)) await work();
@@ -3578,7 +3578,7 @@ function joinForm(table2) {
   const link = h("input", { type: "text", autocomplete: "off", value: unanswered });
   const submit = button("Join", () => joinAndGreet(link.value));
   link.addEventListener("keydown", ({ key }) => key === "Enter" && submit.click());
-  const prompt = game.user.isGM && !linkedCampaign() ? "To link this world to a campaign, paste your GM's link from Rollbook." : "To have your rolls recorded, paste the invite link from your GM.";
+  const prompt = game.user.isGM && !linkedCampaign() ? "To link this world to a campaign, paste an invite with the role GM from Rollbook's console." : "To have your rolls recorded, paste the invite link from your GM.";
   return [
     table2?.log.refusal && h("p.rollbook-warning", table2.log.refusal.message),
     h("label", prompt, link),
