@@ -3,7 +3,9 @@
 import { campaignOf, inviteIn } from "../../functions/rollbook/web/rollbook.js";
 import { handOf } from "../../functions/rollbook/web/console/shared/dice.js";
 import { h } from "../../functions/rollbook/web/console/shared/dom.js";
+import { HOME } from "../../functions/rollbook/web/console/shared/storage.js";
 import { topBar } from "../../functions/rollbook/web/console/shell/frame.js";
+import { addressIn, readLink } from "../../functions/rollbook/web/console/shell/links.js";
 import { evidenceKept } from "../../functions/rollbook/web/console/welcome/evidence-kept.js";
 import { linkForm } from "../../functions/rollbook/web/console/welcome/link-form.js";
 import { yourTables } from "../../functions/rollbook/web/console/welcome/tables.js";
@@ -56,11 +58,13 @@ const pasting = (page, hint, verb) => [
 ];
 
 /**
- * An invite and a token each name their campaign, so one for another is refused unspent.
+ * An invite and a token each name their campaign, so one for another is refused unspent. Nor may
+ * this service be shown a secret that was meant for another.
  * @param {Room} room
- * @param {import("../../functions/rollbook/web/console/shell/links.js").Link} link
+ * @param {string} text As it was pasted.
  */
-export function refusalIn(room, { code = "", token, fault }) {
+export function refusalIn(room, text) {
+  const { code = "", token, fault } = readLink(text);
   if (fault) return;
   const { campaign, isGm } = room.facts;
   const named = token ? campaignOf(token) : inviteIn(code)?.campaign;
@@ -68,6 +72,13 @@ export function refusalIn(room, { code = "", token, fault }) {
     return adviceNotice(
       "That is not an invite, or a seat's link.",
       "Paste the whole link that you were sent. The admin token works only in the console.",
+    );
+  }
+  const address = addressIn(text) ?? HOME;
+  if (address !== HOME) {
+    return adviceNotice(
+      `That link is for ${address}, but this panel is from ${HOME}.`,
+      "It has not been used. If they are the same Rollbook, paste only what follows the last = sign.",
     );
   }
   if (!campaign || campaign === named) return;

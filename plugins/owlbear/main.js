@@ -74,7 +74,7 @@ function startIn(room) {
       return invitationPage(page, invite, { decline, notice, name: room.facts.name });
     },
     table: (visit) => sitIn(room, visit),
-    refusal: (link) => refusalIn(room, link),
+    refusal: (text) => refusalIn(room, text),
   };
   startVisits(screens, () => followLink(room));
 }

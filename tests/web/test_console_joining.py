@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -369,3 +370,17 @@ def test_a_link_is_read_however_it_was_pasted():
         cases |= dict.fromkeys([head, f"{head}…", f"{head}...", f"{head}…{tail}", whole[:9]], cut)
     read = in_node("shell/links.js", "readLink", [[text] for text in cases])
     assert dict(zip(cases, read, strict=True)) == cases
+
+
+def test_a_link_names_its_address_however_it_was_pasted():
+    home = "https://example.com/dice/"
+    link = f"{home}#invite=rbi.a"
+    pasted = [
+        f"Maps are at https://maps.example, and dice at <{link}>.",
+        f"[{link}]({link})",
+        f"{link[:12]}\r\n{link[12:]}",
+        f"{home}?utm_source=chat#token=rbk.a",
+        "HTTPS://Example.com:443/dice#invite=rbi.a",
+        f"https://filter.example/?url={quote(link, safe='')}&data=1",
+    ]
+    assert in_node("shell/links.js", "addressIn", [[it] for it in pasted]) == [home] * len(pasted)

@@ -221,7 +221,9 @@ def test_nothing_is_spent_on_another_campaign_and_the_metadata_is_not_trusted(en
         (other.make_invite()["code"], "for another campaign"),
         (ADMIN_TOKEN, "not an invite"),
         (other.token, "for another campaign"),
+        (f"https://a.example/#token={gm.token}", "is for https://a.example/,"),
         (gm.token[:-5], "cut short"),
+        (f"<{server.url}/dice#invite={gm.make_invite()['code']}>", f"is for {server.url}/dice/,"),
     ]:
         gwen.paste(text)
         expect(alert(gwen)).to_contain_text(why)

@@ -8374,6 +8374,7 @@ var refusalOfInvite = (error) => refusal(error, "unknown_invite");
 var KEY_TOKEN2 = /rbk\.[\w-]+\.[\w-]+\.[\w-]{43}/;
 var PART_OF_A_LINK = /rb[ki]\.|^\W*https?:|#(inv|tok)|…|\.\.\.\W*$/;
 var WRAPPING = /^[\p{Quotation_Mark}<([*`]+|[\p{Quotation_Mark}>)\]*`.,;!]+$/gu;
+var ADDRESS = /https?:\/\/(?:(?!https?:)[^#])+(?=#(?:invite|token)=)/i;
 var ASCII = /^[ -~]+$/;
 function readLink(text2) {
   const unbroken = withoutSpace(decoded(text2));
@@ -8389,6 +8390,12 @@ function readLink(text2) {
   }
   const [first, second] = new Set([given, tidied2].filter((each2) => ASCII.test(each2)));
   return first ? { token: first, tidied: second } : { fault: "no_link" };
+}
+function addressIn(text2) {
+  const [written = ""] = ADDRESS.exec(withoutSpace(decoded(text2))) ?? [];
+  if (!URL.canParse(written)) return;
+  const { origin, pathname } = new URL(written);
+  return origin + pathname.replace(/\/?$/, "/");
 }
 var withoutSpace = (text2) => text2.replace(/[\s\p{Cf}]/gu, "");
 function decoded(text2) {
@@ -8496,10 +8503,9 @@ function startAfresh(seat) {
   return go(seat);
 }
 function follow2(text2, wasInAddress = false) {
-  const link = readLink(text2);
-  const refusal2 = screens.refusal?.(link);
+  const refusal2 = screens.refusal?.(text2);
   if (refusal2) return showDoor(refusal2);
-  const { code, token, tidied: tidied2, fault } = link;
+  const { code, token, tidied: tidied2, fault } = readLink(text2);
   invitation.write(code ?? null);
   if (token) return go({ token, tidied: tidied2, wasInAddress });
   if (fault) takeSeat({});
@@ -10104,7 +10110,8 @@ var pasting = (page, hint, verb) => [
   h("section.card", linkForm(page, { label: "Invite or link", hint, verb })),
   forgetfulNotice()
 ];
-function refusalIn(room, { code = "", token, fault }) {
+function refusalIn(room, text2) {
+  const { code = "", token, fault } = readLink(text2);
   if (fault) return;
   const { campaign, isGm } = room.facts;
   const named4 = token ? campaignOf(token) : inviteIn(code)?.campaign;
@@ -10112,6 +10119,13 @@ function refusalIn(room, { code = "", token, fault }) {
     return adviceNotice(
       "That is not an invite, or a seat's link.",
       "Paste the whole link that you were sent. The admin token works only in the console."
+    );
+  }
+  const address = addressIn(text2) ?? HOME;
+  if (address !== HOME) {
+    return adviceNotice(
+      `That link is for ${address}, but this panel is from ${HOME}.`,
+      "It has not been used. If they are the same Rollbook, paste only what follows the last = sign."
     );
   }
   if (!campaign || campaign === named4) return;
@@ -13433,7 +13447,7 @@ function startIn(room) {
       return invitationPage(page, invite, { decline, notice, name: room.facts.name });
     },
     table: (visit2) => sitIn(room, visit2),
-    refusal: (link) => refusalIn(room, link)
+    refusal: (text2) => refusalIn(room, text2)
   };
   startVisits(screens2, () => followLink(room));
 }

@@ -10253,10 +10253,9 @@ async function go(seat) {
   await openSeat();
 }
 function follow2(text2, wasInAddress = false) {
-  const link = readLink(text2);
-  const refusal2 = screens.refusal?.(link);
+  const refusal2 = screens.refusal?.(text2);
   if (refusal2) return showDoor(refusal2);
-  const { code, token, tidied: tidied2, fault } = link;
+  const { code, token, tidied: tidied2, fault } = readLink(text2);
   invitation.write(code ?? null);
   if (token) return go({ token, tidied: tidied2, wasInAddress });
   if (fault) takeSeat({});

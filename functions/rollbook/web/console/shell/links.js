@@ -11,6 +11,8 @@ import { inviteIn } from "../../rollbook.js";
 const KEY_TOKEN = /rbk\.[\w-]+\.[\w-]+\.[\w-]{43}/;
 const PART_OF_A_LINK = /rb[ki]\.|^\W*https?:|#(inv|tok)|…|\.\.\.\W*$/;
 const WRAPPING = /^[\p{Quotation_Mark}<([*`]+|[\p{Quotation_Mark}>)\]*`.,;!]+$/gu;
+/** The last before the secret, since a mail filter puts its own address in front. */
+const ADDRESS = /https?:\/\/(?:(?!https?:)[^#])+(?=#(?:invite|token)=)/i;
 const ASCII = /^[ -~]+$/;
 
 /** Whether the part of an address from its `#` is meant as a link, and not as a view. @param {string} hash */
@@ -33,6 +35,14 @@ export function readLink(text) {
   }
   const [first, second] = new Set([given, tidied].filter((each) => ASCII.test(each)));
   return first ? { token: first, tidied: second } : { fault: "no_link" };
+}
+
+/** That of the Rollbook that a link is for, with a closing slash. A bare code has none. @param {string} text */
+export function addressIn(text) {
+  const [written = ""] = ADDRESS.exec(withoutSpace(decoded(text))) ?? [];
+  if (!URL.canParse(written)) return;
+  const { origin, pathname } = new URL(written);
+  return origin + pathname.replace(/\/?$/, "/");
 }
 
 /** @param {string} text */

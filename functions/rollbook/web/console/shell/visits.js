@@ -42,8 +42,8 @@ import { whileSeated } from "./watch.js";
  * @property {typeof import("../welcome/invitation.js").invitationPage} invitation
  * @property {(visit: import("./table.js").Visit) => Promise<unknown>} table
  * @property {typeof import("../lobby/lobby.js").lobbyPage} [lobby] Only the admin's token leads here.
- * @property {(link: import("./links.js").Link) => HTMLElement | undefined} [refusal] Why a link is of
- *   no use here. It is asked before anything is sent.
+ * @property {(text: string) => HTMLElement | undefined} [refusal] Why what was pasted is of no use
+ *   here. It is asked before anything is sent.
  */
 
 /** @type {Screens} */
@@ -98,10 +98,9 @@ export function startAfresh(seat) {
 
 /** @param {string} text */
 export function follow(text, wasInAddress = false) {
-  const link = readLink(text);
-  const refusal = screens.refusal?.(link);
+  const refusal = screens.refusal?.(text);
   if (refusal) return showDoor(refusal);
-  const { code, token, tidied, fault } = link;
+  const { code, token, tidied, fault } = readLink(text);
   invitation.write(code ?? null);
   if (token) return go({ token, tidied, wasInAddress });
   if (fault) seats.takeSeat({});
