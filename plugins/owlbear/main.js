@@ -14,7 +14,7 @@ import { doorPage, doorway, refusalIn } from "./door.js";
 import { offerDownloadsAsText } from "./downloads.js";
 import { forgetfulNotice, keepYourLink } from "./forgetful.js";
 import { installPage } from "./install.js";
-import { tellOfNews } from "./news.js";
+import { tellOfNews, tellOfTrouble } from "./news.js";
 import { IS_IN_OWLBEAR, Room, whenGreeted } from "./room.js";
 import { followTheme } from "./theme.js";
 import { playersView, roomView } from "./views.js";
@@ -69,7 +69,10 @@ function startIn(room) {
   room.onChange("isGm", () => followLink(room));
   /** @type {import("../../functions/rollbook/web/console/shell/visits.js").Screens} */
   const screens = {
-    welcome: (page, notice) => doorPage(room, page, notice),
+    welcome(page, notice) {
+      if (notice) tellOfTrouble(room, page.signal);
+      return doorPage(room, page, notice);
+    },
     invitation(page, invite, { decline, notice = forgetfulNotice() }) {
       return invitationPage(page, invite, { decline, notice, name: room.facts.name });
     },

@@ -86,6 +86,19 @@ export function tellOfNews(room, table) {
   showBadge();
 }
 
+/**
+ * Notices end when a seat does, which behind a closed panel looks like a table where no one rolls.
+ * @param {Room} room
+ * @param {AbortSignal} signal Of the page that says why.
+ */
+export function tellOfTrouble(room, signal) {
+  if (room.facts.isOpen) return;
+  room.notify("You are no longer at the table. Open Rollbook.", "ERROR");
+  room.setBadge("!");
+  room.onChange("isOpen", () => room.setBadge(), signal);
+  signal.addEventListener("abort", () => room.setBadge());
+}
+
 // A notice is handed to Owlbear's page, and shown over a map that may be on a shared screen. So it
 // gives nothing of a hidden entry away, even to someone who may read that in the panel.
 

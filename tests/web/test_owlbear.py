@@ -164,6 +164,15 @@ def test_a_notice_comes_once_and_gives_nothing_hidden_away(enter, server, gm):
     assert bens.notices == [*told, "You are called on for a hidden roll."]
     assert "A secret" not in room.overheard()
 
+    # Or he would take the silence for a table where no one rolls.
+    bens.change(isOpen=False)
+    gm.send("DELETE", f"keys/{ben.id}").expect(200)
+    bens.wait_for_notice("no longer at the table")
+    until(bens.page, lambda: bens.badge == "!")
+    bens.change(isOpen=True)
+    expect(alert(bens)).to_contain_text("This seat has been revoked.")
+    until(bens.page, lambda: bens.badge is None)
+
 
 def test_a_false_roll_raises_an_alarm_in_place_of_a_notice(enter, relay, gm):
     ana = enter(Room(relay.url(), linked_to=gm), "Ana").sit(gm.invite("Ana"))

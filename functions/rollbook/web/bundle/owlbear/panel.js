@@ -10033,6 +10033,13 @@ function tellOfNews(room, table) {
   tellOfAlarms();
   showBadge();
 }
+function tellOfTrouble(room, signal) {
+  if (room.facts.isOpen) return;
+  room.notify("You are no longer at the table. Open Rollbook.", "ERROR");
+  room.setBadge("!");
+  room.onChange("isOpen", () => room.setBadge(), signal);
+  signal.addEventListener("abort", () => room.setBadge());
+}
 var rollInWords = ({ sealed: sealed2, explanation }) => sealed2 ? "A hidden roll was made." : explanation?.summary ?? "A roll was made.";
 var callInWords = (table, { sealed: sealed2, body }) => sealed2 || !body ? "You are called on for a hidden roll." : `${isolated(body.by.name)} calls on you: ${requestInWords(table, body.request)}.`;
 
@@ -13442,7 +13449,10 @@ function startIn(room) {
   room.onChange("campaign", () => followLink(room));
   room.onChange("isGm", () => followLink(room));
   const screens2 = {
-    welcome: (page, notice) => doorPage(room, page, notice),
+    welcome(page, notice) {
+      if (notice) tellOfTrouble(room, page.signal);
+      return doorPage(room, page, notice);
+    },
     invitation(page, invite, { decline, notice = forgetfulNotice() }) {
       return invitationPage(page, invite, { decline, notice, name: room.facts.name });
     },
