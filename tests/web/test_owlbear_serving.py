@@ -49,6 +49,12 @@ def test_the_manifest_has_the_address_that_people_use():
     assert f'"https://dice.example/prod{PANEL}"' in stranger().app(event)["body"]
 
 
+@pytest.mark.parametrize("page", ["/", PANEL])
+def test_a_page_opened_at_another_address_may_reach_the_feed_at_the_public_one(page):
+    answer = stranger(public_url="https://example.org/dice").get(page)
+    assert policy_of(answer)["connect-src"] == "'self' wss://example.org"
+
+
 def test_no_host_can_break_out_of_the_manifest():
     host = 'a"$b\\'
     manifest = stranger().get(MANIFEST, headers={"x-forwarded-host": host}).json

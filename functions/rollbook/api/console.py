@@ -9,6 +9,7 @@ from string import Template
 from urllib.parse import quote, urlsplit
 
 from rollbook.api.files import fingerprint, read
+from rollbook.service.context import Service
 
 _LOADER = "console/shell/loader.js"
 
@@ -41,8 +42,10 @@ class Page:
             loader=read(_LOADER),
         )
 
-    def policy(self, feed_url: str, framed_by: Sequence[str] = ()) -> str:
+    def policy(self, service: Service, framed_by: Sequence[str] = ()) -> str:
         """Its Content-Security-Policy."""
+        # The feed is given out at the public address, wherever the page was opened.
+        feed_url = service.feed_url or service.public_url.replace("http", "ws", 1)
         feed = urlsplit(feed_url)
         rules = {
             "default-src": "'none'",

@@ -55,7 +55,7 @@ def owlbear_manifest(context: Context, event: APIGatewayProxyEventV2) -> Respons
 def owlbear_panel(context: Context, event: APIGatewayProxyEventV2) -> Response[str]:
     """Only Owlbear Rodeo, and any origin that the operator lists, may frame it."""
     service = context.service
-    policy = _PANEL.policy(service.feed_url, framed_by=[*_OWLBEAR, *service.frame_origins])
+    policy = _PANEL.policy(service, framed_by=[*_OWLBEAR, *service.frame_origins])
     return file_response(event, _PANEL.html(list_systems()["items"]), "text/html", policy=policy)
 
 

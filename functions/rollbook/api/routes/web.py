@@ -47,7 +47,7 @@ def console(context: Context, event: APIGatewayProxyEventV2) -> Response[str]:
         location = {"Location": f"{base_path(event)}/"}
         return Response(HTTPStatus.PERMANENT_REDIRECT.value, body="", headers=location)
     html = CONSOLE.html(list_systems()["items"])
-    return file_response(event, html, "text/html", policy=CONSOLE.policy(context.service.feed_url))
+    return file_response(event, html, "text/html", policy=CONSOLE.policy(context.service))
 
 
 @router.operation(
