@@ -1,14 +1,12 @@
 // Taking a seat from a pasted link, leaving it, and inviting others.
 
-import { readLink } from "../../functions/rollbook/web/console/shell/links.js";
+import { addressIn, readLink } from "../../functions/rollbook/web/console/shell/links.js";
 import { campaignOf, inviteIn, newIdempotencyKey } from "../../functions/rollbook/web/rollbook.js";
 import { Mistake } from "./notices.js";
 import { address, clientWith, keptSeat, linkedCampaign, unansweredJoin } from "./seat.js";
 import { currentTable, seatedTable, sitDown } from "./table.js";
 
 /** @import { Seat } from "./seat.js" */
-
-const BEFORE_THE_SECRET = /https?:\/\/[^\s#<>()[\]]+(?=#(?:invite|token)=)/i;
 
 /** The first GM to join links the world to their campaign. @param {string} pasted */
 export async function join(pasted) {
@@ -45,11 +43,11 @@ export async function invite() {
 
 /** A secret that was meant for another service must not be shown to this one. @param {string} pasted */
 function refuseAnotherAddress(pasted) {
-  const named = BEFORE_THE_SECRET.exec(pasted.replace(/[\s\p{Cf}]/gu, ""))?.[0].replace(/\/+$/, "");
-  if (!named || named.toLowerCase() === address().toLowerCase()) return;
+  const [named, own] = [addressIn(pasted), new URL(`${address()}/`).href];
+  if (!named || named === own) return;
   throw new Mistake(
-    `That link is for ${named}, but this module came from ${address()}. ` +
-      "If they are the same Rollbook, paste only what follows the = sign.",
+    `That link is for ${named}, but this module came from ${own}. ` +
+      "If they are the same Rollbook, paste only what follows the last = sign.",
   );
 }
 

@@ -1692,6 +1692,7 @@ function diceRow({ class: kind, faces, results, options }, isNamed) {
 var KEY_TOKEN2 = /rbk\.[\w-]+\.[\w-]+\.[\w-]{43}/;
 var PART_OF_A_LINK = /rb[ki]\.|^\W*https?:|#(inv|tok)|…|\.\.\.\W*$/;
 var WRAPPING = /^[\p{Quotation_Mark}<([*`]+|[\p{Quotation_Mark}>)\]*`.,;!]+$/gu;
+var ADDRESS = /https?:\/\/(?:(?!https?:)[^#])+(?=#(?:invite|token)=)/i;
 var ASCII = /^[ -~]+$/;
 function readLink(text) {
   const unbroken = withoutSpace(decoded(text));
@@ -1707,6 +1708,12 @@ function readLink(text) {
   }
   const [first, second] = new Set([given, tidied2].filter((each) => ASCII.test(each)));
   return first ? { token: first, tidied: second } : { fault: "no_link" };
+}
+function addressIn(text) {
+  const [written = ""] = ADDRESS.exec(withoutSpace(decoded(text))) ?? [];
+  if (!URL.canParse(written)) return;
+  const { origin, pathname } = new URL(written);
+  return origin + pathname.replace(/\/?$/, "/");
 }
 var withoutSpace = (text) => text.replace(/[\s\p{Cf}]/gu, "");
 function decoded(text) {
@@ -2913,7 +2920,6 @@ function sitDown() {
 }
 
 // plugins/foundry/joining.js
-var BEFORE_THE_SECRET = /https?:\/\/[^\s#<>()[\]]+(?=#(?:invite|token)=)/i;
 async function join(pasted) {
   const { code, token = "", fault } = readLink(pasted);
   const invite2 = code ? inviteIn(code) : null;
@@ -2940,10 +2946,10 @@ async function invite() {
   return `${address()}/#invite=${code}`;
 }
 function refuseAnotherAddress(pasted) {
-  const named3 = BEFORE_THE_SECRET.exec(pasted.replace(/[\s\p{Cf}]/gu, ""))?.[0].replace(/\/+$/, "");
-  if (!named3 || named3.toLowerCase() === address().toLowerCase()) return;
+  const [named3, own] = [addressIn(pasted), new URL(`${address()}/`).href];
+  if (!named3 || named3 === own) return;
   throw new Mistake(
-    `That link is for ${named3}, but this module came from ${address()}. If they are the same Rollbook, paste only what follows the = sign.`
+    `That link is for ${named3}, but this module came from ${own}. If they are the same Rollbook, paste only what follows the last = sign.`
   );
 }
 function refuseAnotherCampaign(campaign) {
