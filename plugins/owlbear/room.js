@@ -39,14 +39,16 @@ export class Room {
   #changes = new EventTarget();
 
   static async enter() {
-    const [metadata, role, name, isOpen, theme] = await Promise.all([
-      OBR.room.getMetadata(),
+    const [role, name, isOpen, theme] = await Promise.all([
       OBR.player.getRole(),
       OBR.player.getName(),
       OBR.action.isOpen(),
       OBR.theme.getTheme(),
     ]);
-    return new Room({ campaign: campaignIn(metadata), isGm: role === "GM", name, isOpen, theme });
+    const room = new Room({ campaign: undefined, isGm: role === "GM", name, isOpen, theme });
+    // Only now that it listens, or a link that the GM made in between would be missed.
+    room.#learn({ campaign: campaignIn(await OBR.room.getMetadata()) });
+    return room;
   }
 
   /** @param {Facts} facts */

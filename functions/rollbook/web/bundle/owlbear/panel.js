@@ -13344,14 +13344,15 @@ var Room = class _Room {
   #facts;
   #changes = new EventTarget();
   static async enter() {
-    const [metadata, role, name, isOpen, theme2] = await Promise.all([
-      lib_default.room.getMetadata(),
+    const [role, name, isOpen, theme2] = await Promise.all([
       lib_default.player.getRole(),
       lib_default.player.getName(),
       lib_default.action.isOpen(),
       lib_default.theme.getTheme()
     ]);
-    return new _Room({ campaign: campaignIn(metadata), isGm: role === "GM", name, isOpen, theme: theme2 });
+    const room = new _Room({ campaign: void 0, isGm: role === "GM", name, isOpen, theme: theme2 });
+    room.#learn({ campaign: campaignIn(await lib_default.room.getMetadata()) });
+    return room;
   }
   /** @param {Facts} facts */
   constructor(facts2) {
