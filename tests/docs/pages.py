@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -57,12 +58,14 @@ def links(page):
                 yield from re.findall(r'\b(?:href|src|srcset)="([^"]+)"', token.content)
 
 
+@cache
 def _anchors(page):
     """As GitHub makes them from headings."""
-    seen = Counter()
+    seen, anchors = Counter(), set()
     for opening, heading in pairwise(_tokens(page)):
         if opening.type == "heading_open":
             words = "".join(it.content for it in heading.children if it.type != "html_inline")
             slug = re.sub(r"[^\w\- ]", "", words.lower()).replace(" ", "-")
-            yield f"{slug}-{seen[slug]}" if seen[slug] else slug
+            anchors.add(f"{slug}-{seen[slug]}" if seen[slug] else slug)
             seen[slug] += 1
+    return anchors

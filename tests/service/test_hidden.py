@@ -6,7 +6,7 @@ from rollbook.ledger.warnings import with_warnings
 from rollbook.store.dynamodb import DynamoStore
 from tests.service.sheet_worlds import SheetWorld
 from tests.service.worlds import check_alike
-from tests.support.effort import FULL
+from tests.support.effort import FULL, in_a_full_run
 from tests.support.stores import MemoryStore
 
 
@@ -20,6 +20,7 @@ def test_even_when_one_is_on_each_store(store, dynamodb):
     check_alike([store, DynamoStore(dynamodb, "rollbook")], seed=1, turns=8, every=5)
 
 
+@in_a_full_run
 @pytest.mark.parametrize(
     ("leaky", "leak"),
     [
@@ -52,6 +53,7 @@ def _warnings_from_sealed_parts(explanation, record, readable, links_of):
     return with_warnings(explanation, record, readable.__self__._records.get, links_of)
 
 
+@in_a_full_run
 @pytest.mark.parametrize(
     ("leaky", "leak", "through"),
     [

@@ -12,7 +12,9 @@ from tests.simulation.party import Party
 from tests.simulation.run import Broken, simulate
 from tests.simulation.sheet_party import SheetParty
 from tests.simulation.weakening import LAGGING, SLOW, TORN, without_conditions_on
+from tests.support.effort import in_a_full_run
 
+pytestmark = in_a_full_run
 CLAIMS = [Party.counterattack, Party.join_parts]
 
 

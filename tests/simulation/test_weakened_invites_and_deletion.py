@@ -17,7 +17,9 @@ from tests.simulation.erasers import Remover
 from tests.simulation.invite_party import InviteParty
 from tests.simulation.run import DELETION, INVITES, Broken, simulate
 from tests.simulation.weakening import SLOW, TORN, without_conditions_on
+from tests.support.effort import in_a_full_run
 
+pytestmark = in_a_full_run
 JOIN = InviteParty.join
 
 

@@ -2,4 +2,9 @@
 
 import os
 
+import pytest
+
 FULL = os.environ.get("ROLLBOOK_TESTS") == "full"
+
+in_a_full_run = pytest.mark.skipif(not FULL, reason="It runs with ROLLBOOK_TESTS=full.")
+"""For slow tests that show that other tests can fail, or that repeat one at a larger size."""

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.plugins.foundry.messages import dice_in, seq_of, with_roll
-from tests.support.effort import FULL
+from tests.support.effort import in_a_full_run
 
 pytestmark = pytest.mark.xdist_group("web")
 
@@ -137,7 +137,7 @@ def test_a_long_chat_log_makes_no_request_of_its_own(world):
     assert len(requests) < 9, requests
 
 
-@pytest.mark.skipif(not FULL, reason="It takes seconds to write and check so many entries.")
+@in_a_full_run
 def test_only_the_last_2000_entries_are_checked(new_world, gm):
     world = new_world()
     world.seat(world.gm, gm.token)
