@@ -62,7 +62,7 @@ def test_a_cache_cannot_give_one_address_the_manifest_of_another(anyone):
 
 def test_the_zip_holds_just_the_files_that_its_manifest_names(anyone):
     download = anyone.get(f"{ZIP}?v=1")
-    assert download.headers["Content-Type"] == "application/zip"
+    assert download.headers["Content-Disposition"] == 'attachment; filename="rollbook.zip"'
     files = unzipped(download.content)
     module = json.loads(files.pop("module.json"))
     styles = [each["src"] if isinstance(each, dict) else each for each in module["styles"]]

@@ -12,6 +12,9 @@ from rollbook.service.context import Context
 
 router = Router("Plugins")
 
+_ZIP = "application/octet-stream"
+"""openapi-python-client cannot generate a route that answers `application/zip`."""
+
 
 @router.operation(
     "GET",
@@ -34,10 +37,10 @@ def foundry_manifest(context: Context, event: APIGatewayProxyEventV2) -> Respons
     who=None,
     summary="Download the Foundry VTT module",
     ignores_query=True,
-    file=File(["application/zip"]),
+    file=File([_ZIP]),
 )
 def foundry_module(context: Context, event: APIGatewayProxyEventV2) -> Response[bytes]:
     """The module in it rolls with this deployment. Any query is ignored."""
     module = zipped(own_address(context.service, event))
     headers = {"Content-Disposition": 'attachment; filename="rollbook.zip"'}
-    return Response(HTTPStatus.OK.value, "application/zip", module, headers)
+    return Response(HTTPStatus.OK.value, _ZIP, module, headers)
